@@ -70,6 +70,7 @@ tickets = sa.Table(
     sa.Column("opened_at", sa.Float, nullable=False),
     sa.Column("reply_by", sa.Float, nullable=False),
     sa.Column("resolved_at", sa.Float),
+    sa.Column("urgent", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("ix_tickets_queue", "resolved_at", "opened_at"),
 )
 ticket_notes = sa.Table(
@@ -134,4 +135,11 @@ staff = sa.Table(
     sa.Column("password_hash", sa.Text, nullable=False),
     # Signed into each session, and drawn afresh in order to end them all.
     sa.Column("session_salt", sa.Text, nullable=False),
+)
+# Sessions begun with the desk token have no account, and so no salt to draw afresh.
+sign_outs = sa.Table(
+    "sign_outs",
+    metadata,
+    sa.Column("session", sa.Text, primary_key=True),
+    sa.Column("expires_at", sa.Float, nullable=False),
 )

@@ -60,6 +60,7 @@ class Ticket:
     opened_at: float
     reply_by: float
     resolved_at: float | None
+    urgent: bool = False
 
     @property
     def status(self) -> str:
