@@ -40,6 +40,8 @@ class Settings(BaseModel):
     service_timeout: PositiveFloat = 2
     as_of: datetime | None = None
     demo: bool = False
+    # Set by `state.as_demo`. A field, so that it reaches Rasa's process.
+    unasked_demo: bool = False
 
     lines: Literal["both", "disputes", "returns"] = "both"
     bank_name: str = "Northmere Bank"
@@ -127,6 +129,11 @@ class Settings(BaseModel):
         if self.lines == "both":
             return ("bank", "shop")
         return ("bank",) if self.lines == "disputes" else ("shop",)
+
+    @property
+    def names_a_company(self) -> bool:
+        brands = ("bank_name", "shop_name")
+        return any(getattr(self, name) != Settings.model_fields[name].default for name in brands)
 
     def now(self) -> datetime:
         """The business time. Time-outs and lockouts follow the real clock instead."""

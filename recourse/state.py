@@ -16,7 +16,13 @@ def locate(settings: Settings) -> Settings:
     own_data = settings.database_url or settings.case_service or _holds_data(settings.state)
     if settings.demo or own_data:
         return settings
-    return settings.changed(state=settings.state / DEMO_FOLDER, demo=True)
+    return as_demo(settings, settings.state / DEMO_FOLDER)
+
+
+def as_demo(settings: Settings, folder: Path) -> Settings:
+    """Only RECOURSE_DEMO asks for the demo under a company's own name."""
+    unasked = settings.unasked_demo or (settings.names_a_company and not settings.demo)
+    return settings.changed(state=folder, demo=True, unasked_demo=unasked)
 
 
 def _holds_data(state: Path) -> bool:

@@ -8,6 +8,7 @@ from recourse.errors import SettingsError
 from recourse.project import PROJECT_ROOT
 from recourse.secrets import with_secrets
 from recourse.settings import Settings, load_env_file, variable
+from recourse.state import locate
 
 LINES = "# ours\nRECOURSE_SHOP_NAME=Café Nord\nexport RECOURSE_REVIEW_DAYS = 7 \n"
 
@@ -83,3 +84,21 @@ def test_settings_survive_the_trip_to_another_process(monkeypatch):
 def test_the_manual_lists_every_setting():
     manual = (PROJECT_ROOT / "docs" / "configuration.md").read_text()
     assert {variable(name) for name in Settings.model_fields} <= set(re.findall(r"\w+", manual))
+
+
+@pytest.mark.parametrize(
+    ("given", "unasked"),
+    [
+        ({"bank_name": "Fjord Bank"}, True),
+        ({"shop_name": "Café Nord"}, True),
+        ({}, False),
+        ({"bank_name": "Fjord Bank", "demo": True}, False),
+        ({"bank_name": "Fjord Bank", "case_service": "https://cases.example.org"}, False),
+    ],
+)
+def test_the_demo_under_a_companys_name_is_marked_in_every_process(
+    tmp_path, monkeypatch, given, unasked
+):
+    settings = locate(Settings(state=tmp_path / "mistyped", **given))
+    monkeypatch.setattr(os, "environ", settings.as_environment())
+    assert (settings.unasked_demo, locate(Settings.from_env()).unasked_demo) == (unasked, unasked)

@@ -40,14 +40,15 @@ def chat(
     from recourse.assistant import Assistant
     from recourse.cli.parts import parts_in_use
     from recourse.settings import Settings
+    from recourse.state import as_demo
 
     logs.configure(logging.WARNING)
     settings = Settings.from_env(state=state, as_of=as_of, case_service=case_service)
     with stopping_cleanly(), ExitStack() as stack:
         if state is None and case_service is None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="recourse-")))
-            settings = settings.changed(
-                state=folder, demo=True, database_url=None, case_service=None, webhook_url=None
+            settings = as_demo(settings, folder).changed(
+                database_url=None, case_service=None, webhook_url=None
             )
         runtime = stack.enter_context(started(settings))
         assistant, loop = Assistant(runtime), stack.enter_context(asyncio.Runner())

@@ -109,6 +109,7 @@ def _case_service(settings: Settings) -> str:
 
     from recourse.case_service.client import CaseClient
     from recourse.case_service.schema import SCHEMA, customers
+    from recourse.cli.parts import UNASKED_DEMO
     from recourse.database import Database
     from recourse.secrets import with_secrets
 
@@ -117,6 +118,8 @@ def _case_service(settings: Settings) -> str:
         with closing(CaseClient(settings.case_service, token, settings.service_timeout)) as client:
             client.born_on(date(1900, 1, 1))
         return "your own, which answers and accepts the token"
+    if settings.unasked_demo:
+        raise SettingsError(UNASKED_DEMO)
     if settings.demo:
         return "bundled, on demo data"
     database = Database.open(SCHEMA, settings.state, settings.database_url)

@@ -1,21 +1,35 @@
 """Which parts the keys have turned on, as start-up and `recourse doctor` print it."""
 
 from recourse.settings import Settings
-from recourse.understanding.claude import DEFAULT_MODEL
-from recourse.understanding.interpreter import warm_up
+
+UNASKED_DEMO = (
+    "this is the demo's made-up data under your company's name. For your own data, run"
+    " `recourse import` or check --state; to ask for the demo, set RECOURSE_DEMO=true"
+)
 
 
 def parts_in_use(settings: Settings, *, on_rasa: bool, bundled: bool) -> list[str]:
-    data = "demo data" if settings.demo else "your imported data"
     return [
         f"Engine: {'Rasa Pro' if on_rasa else 'built-in'}",
         f"Understanding: {understanding_in_use(settings)}",
         f"Database: {database_in_use(settings)}",
-        f"Case service: {f'bundled, on {data}' if bundled else 'your own'}",
+        f"Case service: {f'bundled, on {data_in_use(settings)}' if bundled else 'your own'}",
+        *demo_warning(settings),
     ]
 
 
+def data_in_use(settings: Settings) -> str:
+    return "demo data" if settings.demo else "your imported data"
+
+
+def demo_warning(settings: Settings) -> list[str]:
+    return [f"Warning: {UNASKED_DEMO}"] if settings.unasked_demo else []
+
+
 def understanding_in_use(settings: Settings) -> str:
+    from recourse.understanding.claude import DEFAULT_MODEL
+    from recourse.understanding.interpreter import warm_up
+
     when = "when unsure" if settings.ask_claude == "unsure" else "on every turn but a yes or no"
     fallback = f"{settings.claude_model or DEFAULT_MODEL} {when}"
     if not settings.anthropic_api_key:

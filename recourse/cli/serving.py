@@ -41,6 +41,7 @@ def case_service(
     """Run the bundled system of record, alone."""
     from recourse import logs
     from recourse.case_service.hosting import bundled_app
+    from recourse.cli.parts import data_in_use, demo_warning
     from recourse.secrets import require_off_loopback, with_secrets
     from recourse.settings import Settings
     from recourse.state import locate
@@ -52,6 +53,7 @@ def case_service(
     settings = with_secrets(locate(settings))
     with stopping_cleanly(), listen(host, port) as listener, bundled_app(settings) as app:
         announce(f"Case service: {address(host, listener.getsockname()[1])}")
+        announce(f"Data: {data_in_use(settings)}", *demo_warning(settings))
         http_server(app).run([listener])
 
 
