@@ -37,3 +37,11 @@ def database_url(request):
         return
     with scratch_schema(POSTGRES) as url:
         yield url
+
+
+@pytest.fixture
+def postgres_url():
+    if not POSTGRES:
+        pytest.skip("needs RECOURSE_TEST_DATABASE_URL")
+    with scratch_schema(POSTGRES) as url:
+        yield url

@@ -26,6 +26,7 @@ from recourse.understanding.redaction import mask_birth_dates, remove_card_secre
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 3600
+SPARE_THREADS = 16
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
@@ -81,20 +82,22 @@ class Gateway:
             return [self._out_of_order]
 
     async def _answer(self, incoming: Incoming, engine: EngineCall) -> list[Reply]:
-        conversation, admitted = await asyncio.to_thread(self._admit, incoming)
-        if incoming.message_id and incoming.message_id == conversation.message_id:
-            return await asyncio.to_thread(self._replay, conversation)
+        admission = await asyncio.to_thread(self._admit, incoming)
+        if isinstance(admission, str):
+            return [Reply(text) for text in admission.split("\n") if text]
+        conversation, admitted, fence = admission
         steps: list[tracing.Step] = []
         with tracing.listening(steps.append):
             answered = await engine(admitted)
-        conversation = replace(conversation, state=answered.state, message_id=incoming.message_id)
+        conversation = replace(conversation, state=answered.state)
         replied = "\n".join(reply.text for reply in answered.replies)
         record = self._journal.conversations.record_turn
         try:
-            await asyncio.to_thread(record, conversation, admitted.text, replied)
-        except StoreUnavailable:
+            await asyncio.to_thread(record, conversation, admitted.text, replied, fence)
+        except StoreUnavailable as error:
             if not steps:
                 raise
+            log.error("turn not saved", extra={"cause": str(error)})
             # What became of a filing must be said. A further read-back, now forgotten, must not.
             self._unsaved.add(incoming.sender)
             return [
@@ -103,33 +106,35 @@ class Gateway:
         self._unsaved.discard(incoming.sender)
         return answered.replies
 
-    def _replay(self, conversation: Conversation) -> list[Reply]:
-        """A yes sent again after a lost reply must not answer the read-back in that reply."""
-        turns = self._journal.conversations.transcript(conversation.conversation_id)
-        return [Reply(text) for turn in turns[-1:] for text in turn.replied.split("\n")]
-
-    def _admit(self, incoming: Incoming) -> tuple[Conversation, Admitted]:
-        settings = self._settings
+    def _admit(self, incoming: Incoming) -> tuple[Conversation, Admitted, str | None] | str:
+        """The turn to take and its fence, or the first reply to a message that has had one."""
+        settings, conversations = self._settings, self._journal.conversations
         customer_id = signed_in_customer(incoming.token, settings.customer_secret or "")
-        conversation = self._counted(self._conversation(incoming.sender, customer_id or None))
+        known = conversations.of(incoming.sender)
+        conversation = self._conversation(incoming.sender, customer_id or None, known)
+        conversation = replace(conversation, message_id=incoming.message_id)
+        if (replied := conversations.reply_to(conversation)) is not None:
+            return replied
+        conversation = self._counted(conversation)
+        begun = conversations.begin_turn(conversation, known)
         text, born = mask_birth_dates(
             remove_card_secrets(incoming.text), settings.now().date(), settings.day_first
         )
         # After a turn that was not saved, the open question may not be the one last heard.
-        heard = incoming.heard_question and incoming.sender not in self._unsaved
+        in_doubt = begun.in_doubt or incoming.sender in self._unsaved
+        heard = incoming.heard_question and not in_doubt
         envelope = Envelope(customer_id, born[-1] if born else None, heard)
         metadata = self._sealer.seal(conversation.conversation_id, envelope)
-        return conversation, Admitted(
-            conversation.conversation_id, text, metadata, conversation.state
-        )
+        admitted = Admitted(conversation.conversation_id, text, metadata, conversation.state)
+        return conversation, admitted, begun.fence
 
-    def _conversation(self, sender: str, holder: str | None) -> Conversation:
+    def _conversation(
+        self, sender: str, holder: str | None, known: Conversation | None
+    ) -> Conversation:
         """Under another token, or none, the same sender starts afresh and learns nothing."""
-        conversations = self._journal.conversations
-        known = conversations.of(sender)
         if known and known.holder == holder:
             return known
-        reused = known or conversations.was_used(sender)
+        reused = known or self._journal.conversations.was_used(sender)
         return Conversation(
             sender, f"{sender}~{secrets.token_hex(12)}" if reused else sender, holder
         )
@@ -146,9 +151,9 @@ class Gateway:
         return replace(conversation, turn_count=turns + 1, turns_this_minute=recent + 1)
 
 
-def widen_thread_pool() -> None:
+def widen_thread_pool(turns: int) -> None:
     """A turn's threads mostly wait on the case service, and asyncio's default has only a few."""
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(64))
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(turns + SPARE_THREADS))
 
 
 def _checked(text: str) -> str:

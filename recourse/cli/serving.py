@@ -86,7 +86,7 @@ def serve_assistant(
             extend(app, assistant, url)
 
         async def until_stopped() -> None:
-            widen_thread_pool()
+            widen_thread_pool(settings.max_concurrent_turns)
             try:
                 await http_server(app).serve([listener])
             finally:

@@ -14,10 +14,12 @@ from recourse.journal import Journal
 from recourse.journal.schema import (
     attempts,
     conversations,
+    deliveries,
     participants,
     ticket_notes,
     tickets,
     turns,
+    turns_in_hand,
     verification_failures,
 )
 
@@ -48,8 +50,8 @@ def sweep(journal: Journal) -> None:
     now, settings = journal.clock(), journal.settings
     stale = now - settings.transcript_days * 86400
     _expire(journal.database, verification_failures.c.at, now - settings.lockout_hours * 3600)
-    _expire(journal.database, conversations.c.updated_at, stale)
-    _expire(journal.database, turns.c.at, stale)
+    for time in (conversations.c.updated_at, turns.c.at, deliveries.c.at, turns_in_hand.c.at):
+        _expire(journal.database, time, stale)
 
 
 def knows(journal: Journal, customer_id: str) -> bool:

@@ -113,6 +113,22 @@ turns = sa.Table(
     sa.Column("at", sa.Float, nullable=False, index=True),
     sa.Column("said", sa.Text, nullable=False),
     sa.Column("replied", sa.Text, nullable=False),
+    sa.Column("message_id", sa.Text),
+)
+# Each message id that a turn was begun for, whether or not that turn was then saved.
+deliveries = sa.Table(
+    "deliveries",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("at", sa.Float, nullable=False, index=True),
+)
+# A row lasts from a turn's beginning until it is saved, which only the holder of `fence` may do.
+turns_in_hand = sa.Table(
+    "turns_in_hand",
+    metadata,
+    sa.Column("sender_digest", sa.Text, primary_key=True),
+    sa.Column("fence", sa.Text, nullable=False),
+    sa.Column("at", sa.Float, nullable=False, index=True),
 )
 participants = sa.Table(
     "participants",

@@ -26,8 +26,8 @@ class GuardedRestInput(RestInput):
     @cached_property
     def _gateway(self) -> Gateway:
         """Built at the first request, so in the worker and the event loop that will use it."""
-        widen_thread_pool()
         wiring = runtime.current()
+        widen_thread_pool(wiring.settings.max_concurrent_turns)
         out_of_order = Domain.load(PROJECT_ROOT / "domain").render("utter_store_unavailable", {})
         return Gateway(wiring.journal, wiring.sealer, out_of_order)
 
