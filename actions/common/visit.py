@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from actions.common.identity import Identity, identity
 from actions.common.turn import Turn
@@ -54,19 +53,30 @@ class Visit:
         self.turn, self.line = turn, line
         self.identity: Identity = who
         self.told: set[str] = set()
+        # Not cached_property: on Python 3.11 it has one lock, on which all callers would queue.
+        self._account: Account | None = None
+        self._attempts: list[Attempt] | None = None
 
-    @cached_property
+    @property
     def account(self) -> Account:
-        who = self.identity
-        account = self.turn.account(who.customer_id)
-        return account.only_order(who.order_id) if who.order_id else account
+        if self._account is None:
+            who = self.identity
+            account = self.turn.account(who.customer_id)
+            self._account = account.only_order(who.order_id) if who.order_id else account
+        return self._account
 
-    @cached_property
+    @account.setter
+    def account(self, account: Account) -> None:
+        self._account = account
+
+    @property
     def attempts(self) -> list[Attempt]:
-        found = self.turn.journal.attempts.unfinished(self.identity.customer_id)
-        own = [attempt for attempt in found if attempt.filing.kind.line == self.line]
-        guest = self.identity.order_id is not None
-        return [a for a in own if not guest or self.account.item(a.filing.subject_id)]
+        if self._attempts is None:
+            found = self.turn.journal.attempts.unfinished(self.identity.customer_id)
+            own = [attempt for attempt in found if attempt.filing.kind.line == self.line]
+            guest = self.identity.order_id is not None
+            self._attempts = [a for a in own if not guest or self.account.item(a.filing.subject_id)]
+        return self._attempts
 
     @property
     def focus(self) -> Focus | None:
@@ -100,7 +110,7 @@ class Visit:
                 others = (c for c in self.account.cases if c.reference != answer.case.reference)
                 self.account = replace(self.account, cases=(*others, answer.case))
             if answer.status in ("recorded", "refused"):
-                vars(self).pop("attempts", None)
+                self._attempts = None
             elif attempt.filing.kind.amends or not self.account.live_case(kind, subject_id):
                 pending = attempt
         withdrawn = {case.reference for case in self.account.cases if not case.live}
