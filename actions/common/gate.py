@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
@@ -17,6 +18,7 @@ from lib.records import Account
 from recourse.constraints import Constraint
 from recourse.journal.attempt import Authority
 from recourse.understanding.consent import Act
+from recourse.understanding.consent.key import ReadBack, agreed_up_to
 from recourse.understanding.interpreter import read_answer
 
 _template = cache(jinja2.Template)
@@ -39,6 +41,19 @@ class Proposal:
     shown: dict[str, Any] = field(default_factory=dict)
     reported_at: datetime | None = None
 
+    @property
+    def read_back(self) -> ReadBack:
+        details = " , ".join([self.subject, *self.names, *_values(self.shown)])
+        return ReadBack(self.act, details, self.names)
+
+
+def _values(shown: Mapping[str, Any]) -> Iterator[str]:
+    for value in shown.values():
+        if isinstance(value, Mapping):
+            yield from _values(value)
+        elif value and not isinstance(value, bool):
+            yield str(value)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -55,6 +70,8 @@ def judge(visit: Visit, constraint: Constraint, proposal: Proposal) -> Verdict:
     consent = read_answer(turn.latest.text, turn.slots[constraint.requires])
     if consent.verdict != "yes":
         return Verdict(consent.verdict, consent.rest)
+    if agreed_up_to(turn.latest.text, proposal.read_back) is None:
+        return Verdict("unclear")
     question = next(reversed(turn.last_replies()), None)
     if (
         question is None

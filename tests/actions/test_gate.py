@@ -126,3 +126,19 @@ async def test_a_yes_to_a_read_back_that_was_cut_off_is_asked_again(bot):
     assert "Shall I file" in await bot.say("Yes.", heard_question=False)
     assert bot.stored() == []
     assert "NB-DSP-" in await bot.say("Yes.")
+
+
+@pytest.mark.parametrize(
+    ("opening", "answer"),
+    [
+        (f"{PRIYA} Block my debit card.", "Yes, block my husband's card"),
+        (OPENING, "Yes, accept the payment"),
+        ("Exchange the overshirt for a rust large.", "Yes, swap it for the lighter tone"),
+    ],
+)
+async def test_a_yes_that_changes_something_is_asked_again(bot, opening, answer):
+    read_back = (await bot.say(opening)).splitlines()[-1]
+    assert (await bot.say(answer)).endswith(read_back)
+    assert bot.rows(attempts) == []
+    await bot.say("Yes.")
+    assert len(bot.rows(attempts)) == 1

@@ -15,12 +15,10 @@ from typing import Literal
 from recourse.understanding.consent import acts, answers, remarks
 from recourse.understanding.consent.acts import Act
 from recourse.understanding.consent.grounds import grounds
+from recourse.understanding.consent.key import MAX_CHARACTERS, as_said, is_sarcastic, is_unfinished
 from recourse.understanding.consent.line import Line, spell
 from recourse.understanding.consent.notation import anywhere, phrase
 from recourse.understanding.consent.sequels import is_separate
-
-# A longer answer is a speech, and is never taken for a yes or a no.
-MAX_CHARACTERS = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,22 +42,15 @@ class _Heard(Flag):
 _Grammar = list[tuple[re.Pattern[str], _Heard]]
 _UNCLEAR = Consent("unclear")
 _CLAUSE_END = "/(?=, |and |so |because |please |thanks |thank |$)/"
-_SARCASM = re.compile(
-    r"\b(?:yeah,? right|yeah,? yeah,? sure|(?:oh,?|just) (?:sure|great|perfect|wonderful|brilliant"
-    r"|right))\W*$",
-    re.IGNORECASE,
-)
-# The caller has more to say, and it may be a "but".
-_UNFINISHED = re.compile(r"(?:\band|\bum|(?:,|yes|ok) (?:so|well)) (?:, )?$")
 _SENTENCE_END = re.compile(r"(?<=[.!])\s+")
 _NOT_KNOWING = re.compile(r"(?:idea|clue|problems?|worries|doubt|one|objections?|matter) ")
 
 
 def read_consent(text: str, names: Iterable[str] = (), act: Act = "file") -> Consent:
     """Reads the answer to "Shall I <act> it?". `names` may hold a yes or a no that is neither."""
-    if len(text) > MAX_CHARACTERS or _SARCASM.search(text):
+    if len(text) > MAX_CHARACTERS or is_sarcastic(text):
         return _UNCLEAR
-    names = _as_said(names)
+    names = as_said(names)
     line = spell(text, names)
     verdict = _yes(text, line, act) or _no(text, line, act)
     return verdict or (Consent("yes") if _concludes(text, names, act) else _UNCLEAR)
@@ -76,15 +67,9 @@ def _concludes(text: str, names: list[str], act: Act) -> bool:
     return any(end == len(ending) and firm in heard for end, heard in readings)
 
 
-def _as_said(names: Iterable[str]) -> list[str]:
-    """People shorten "No Frills Market" to "No Frills"."""
-    split = [name.split() for name in names]
-    return [" ".join(w[:n]) for w in split for n in range(min(len(w), 2), len(w) + 1)]
-
-
 def is_plain_answer(text: str) -> bool:
     """Whether the line is a yes or a no with nothing but courtesies, whatever was asked."""
-    if len(text) > MAX_CHARACTERS or _SARCASM.search(text):
+    if len(text) > MAX_CHARACTERS or is_sarcastic(text):
         return False
     line = spell(text).text
     return any(
@@ -95,7 +80,7 @@ def is_plain_answer(text: str) -> bool:
 
 
 def _yes(text: str, line: Line, act: Act) -> Consent | None:
-    if _UNFINISHED.search(line.text):
+    if is_unfinished(line.text):
         return None
     readings = list(_readings(line.text, _agreeing() + _agreeing_to(act)))
     for end, heard in readings:
