@@ -101,7 +101,7 @@ def always(value):
         ("stock", return_rules, "stock_refusal", always(None)),
         ("tickets", tickets.Tickets, "close_in", always(None)),
         ("backoff", reconciler.Reconciler, "_backoff", always(0.3)),
-        ("backoff", client, "_seconds", always(0)),
+        ("backoff", client, "retry_after", always(0)),
         ("exactly_once", reconciler.Reconciler, "_backoff", always(60)),
     ],
 )

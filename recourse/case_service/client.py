@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
+import logging
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import UTC, date
-from email.utils import parsedate_to_datetime
+from datetime import date
 from typing import TypeVar
 from urllib.parse import urlencode
 
 import httpx
 import orjson
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from lib.filing import Answer, Filing
 from lib.records import Account, Case, Customer
-from recourse.case_service.contract import (
-    OrderHolder,
-    Outcome,
-    Problem,
-    check_details,
-    submission_body,
-)
+from recourse.case_service.contract import OrderHolder, Problem, submission_body
+from recourse.case_service.replies import Reading, Unreadable
 from recourse.errors import ServiceUnavailable
-from recourse.secrets import is_loopback
+from recourse.outbound import DeadlineTransport, UnusableNetwork, retry_after
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-LONGEST_RETRY_AFTER = 3600
-_ACCOUNT, _CASES, _NAMES = TypeAdapter(Account), TypeAdapter(list[Case]), TypeAdapter(list[str])
-_CUSTOMERS, _HOLDERS = TypeAdapter(list[Customer]), TypeAdapter(list[OrderHolder])
+LARGEST_BODY = 16 * 2**20
+_FAULTS_LOGGED = 5
 
 
 @dataclass(frozen=True)
@@ -60,15 +56,9 @@ class CaseClient:
     def __init__(
         self, url: str, token: str, timeout: float, transport: httpx.BaseTransport | None = None
     ) -> None:
-        self._url, self._timeout = url.rstrip("/"), timeout
+        self._url = url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        self._http = httpx.Client(
-            timeout=timeout,
-            # Shorter than servers keep an idle connection, so no write goes down a closing one.
-            limits=httpx.Limits(max_connections=None, keepalive_expiry=2),
-            trust_env=not is_loopback(httpx.URL(url).host),
-            transport=transport,
-        )
+        self._http = httpx.Client(transport=transport or transport_to(url, timeout))
 
     def write(self, digest: str, key: str, filing: Filing) -> Exchange:
         body = orjson.dumps(submission_body(filing, key))
@@ -96,28 +86,26 @@ class CaseClient:
         reply = self._send("GET", "/account", params={"customer_id": customer_id})
         if reply.is_problem(404, "no_such_customer"):
             return None
-        account = _parsed(reply, _ACCOUNT)
+        account = _parsed(reply, Reading.account)
         if {account.customer.customer_id, *(c.customer_id for c in account.cases)} != {customer_id}:
             raise ServiceUnavailable("the case service sent another customer's account")
-        _require_readable(account.cases)
         return account
 
     def born_on(self, birth_date: date) -> list[Customer]:
         body = orjson.dumps({"date_of_birth": birth_date})
-        return _parsed(self._send("POST", "/customer-searches", body), _CUSTOMERS)
+        return _parsed(self._send("POST", "/customer-searches", body), Reading.customers)
 
     def order_holders(self, order: str, postcode: str) -> list[OrderHolder]:
         body = orjson.dumps({"order": order[:200], "postcode": postcode[:200]})
-        return _parsed(self._send("POST", "/order-searches", body), _HOLDERS)
+        return _parsed(self._send("POST", "/order-searches", body), Reading.order_holders)
 
     def cases(self, search: str = "") -> list[Case]:
-        query = {"search": search} if search else {}
-        cases = _parsed(self._send("GET", "/cases", params=query), _CASES)
-        _require_readable(cases)
-        return cases
+        """Staff who search for a case would take a gap in the answer to mean that it is unfiled."""
+        reply = self._send("GET", "/cases", params={"search": search} if search else {})
+        return _parsed(reply, lambda reading: reading.cases(every=bool(search)))
 
     def vocabulary(self) -> list[str]:
-        return _parsed(self._send("GET", "/vocabulary"), _NAMES)
+        return _parsed(self._send("GET", "/vocabulary"), Reading.names)
 
     def close(self) -> None:
         self._http.close()
@@ -135,22 +123,32 @@ class CaseClient:
         request = httpx.Request(
             method, url, content=body, headers={**self._headers, **(headers or {})}
         )
-        # httpx times each read by itself, so a body that trickles in needs a deadline too.
-        deadline, content = time.monotonic() + 2 * self._timeout, bytearray()
         try:
             with closing(self._http.send(request, stream=True)) as response:
-                for chunk in response.iter_bytes():
-                    content += chunk
-                    if time.monotonic() > deadline:
-                        raise httpx.ReadTimeout("the body came too slowly")
+                content = body_of(response)
         except httpx.TimeoutException:
             raise ServiceUnavailable("timed out") from None
-        except httpx.ConnectError:
+        except (httpx.ConnectError, httpx.ProxyError):
             raise ServiceUnavailable("could not connect") from None
         except httpx.HTTPError:
             raise ServiceUnavailable("connection closed with no reply") from None
-        wait = _seconds(response.headers.get("Retry-After", ""))
-        return _Reply(response.status_code, bytes(content), wait)
+        return _Reply(response.status_code, content, retry_after(response, time.time()))
+
+
+def transport_to(url: str, seconds: float) -> DeadlineTransport:
+    try:
+        return DeadlineTransport(httpx.URL(url), seconds)
+    except UnusableNetwork as error:
+        raise UnusableNetwork(f"the case service cannot be reached: {error}") from None
+
+
+def body_of(response: httpx.Response) -> bytes:
+    content = bytearray()
+    for chunk in response.iter_bytes():
+        content += chunk
+        if len(content) > LARGEST_BODY:
+            raise ServiceUnavailable(f"a body of more than {LARGEST_BODY // 2**20} MiB")
+    return bytes(content)
 
 
 def _settled(reply: _Reply, definite: tuple[int, ...], key: str, filing: Filing) -> Exchange:
@@ -159,11 +157,9 @@ def _settled(reply: _Reply, definite: tuple[int, ...], key: str, filing: Filing)
     if reply.status not in definite:
         return Exchange(pending, detail, reply.retry_after)
     try:
-        outcome = Outcome.model_validate_json(reply.body)
-        if outcome.case:
-            check_details(outcome.case)
-    except ValueError:
-        return Exchange(pending, f"{detail} with a body that does not parse")
+        outcome = Reading(reply.body).outcome()
+    except Unreadable as error:
+        return Exchange(pending, f"{detail} with a body that does not parse: {error}")
     case, recorded = outcome.case, outcome.outcome == "recorded"
     if not _is_about(case, filing, recorded):
         return Exchange(pending, f"{detail} without this filing's case")
@@ -181,34 +177,13 @@ def _is_about(case: Case | None, filing: Filing, recorded: bool) -> bool:
     return (case.kind, case.customer_id, case.subject_id) == ours
 
 
-def _parsed(reply: _Reply, adapter: TypeAdapter[T]) -> T:
+def _parsed(reply: _Reply, read: Callable[[Reading], T]) -> T:
     if reply.status != 200:
         raise ServiceUnavailable(f"HTTP {reply.status}")
     try:
-        return adapter.validate_json(reply.body)
-    except ValidationError:
-        raise ServiceUnavailable("a body that does not parse") from None
-
-
-def _require_readable(cases: Iterable[Case]) -> None:
-    try:
-        for case in cases:
-            check_details(case)
-    except ValueError as error:
+        found = read(reading := Reading(reply.body))
+    except Unreadable as error:
         raise ServiceUnavailable(f"a body that does not parse: {error}") from None
-
-
-def _seconds(retry_after: str) -> float:
-    if not retry_after:
-        return 0
-    try:
-        wait = float(retry_after) if retry_after.strip().isdecimal() else _until(retry_after)
-    except (ValueError, OverflowError):
-        return 0
-    return min(max(wait, 0), LONGEST_RETRY_AFTER)
-
-
-def _until(http_date: str) -> float:
-    """An HTTP date that names no zone is in UTC, not in ours."""
-    moment = parsedate_to_datetime(http_date)
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time()
+    if faults := reading.faults:
+        log.warning("bad rows", extra={"rows": len(faults), "fields": faults[:_FAULTS_LOGGED]})
+    return found

@@ -60,7 +60,11 @@ class FlawedService:
         signed = request.headers.get("Authorization") == f"Bearer {TOKEN}"
         if not signed and self.flaw != "needs no token":
             return problem(401, "unauthorized")
-        return self._account(customer_id)
+        account = self._account(customer_id)
+        if self.flaw == "has a bad row":
+            nameless = replace(account.charges[0], transaction_id="nameless", merchant=None)
+            return replace(account, charges=(nameless, *account.charges))
+        return account
 
     def _account(self, customer_id) -> Account:
         own = (case for case in self.cases.values() if case.customer_id == customer_id)
@@ -79,6 +83,8 @@ class FlawedService:
         if self.flaw == "ignores versions" and filing.kind.amends:
             filing = replace(filing, payload={**filing.payload, "version": 1})
         decided = filing.kind.rule(Review(filing, account, Policy(), NOW, f"R{next(self.numbers)}"))
+        if self.flaw == "gives no reference" and not isinstance(decided, Refusal):
+            return replace(decided, reference="")
         if self.flaw == "has other details" and not isinstance(decided, Refusal):
             return replace(decided, details={"text": "A case."})
         return decided

@@ -18,6 +18,8 @@ ACCOUNTS = [account for account in demo.accounts(NOW.date()) if account.charges]
 OWNER, STRANGER = (account.customer.customer_id for account in ACCOUNTS)
 FLAWS = {
     "needs no token": ("token", "no token got HTTP 200"),
+    "has a bad row": ("rows", "charges[0]: merchant"),
+    "gives no reference": ("replay", "reference: blank"),
     "needs no key": ("key required", "should get 400"),
     "forgets withdrawn keys": ("replay", "filed the case again"),
     "has other details": ("replay", "statement: Field required"),

@@ -10,8 +10,9 @@ import pytest
 from lib import demo
 from lib.filing import Filing
 from lib.return_rules import AMENDMENT
-from recourse.case_service.client import LONGEST_RETRY_AFTER, CaseClient
+from recourse.case_service.client import CaseClient
 from recourse.errors import ServiceUnavailable
+from recourse.outbound import LONGEST_RETRY_AFTER
 from tests.journal.rig import ACCOUNTS
 
 ACCOUNT = ACCOUNTS[demo.SHOPPER]

@@ -27,10 +27,11 @@ class Finding:
 def examine(url: str, token: str, owner: str, stranger: str) -> Iterator[Finding]:
     """Runs every check on a charge of `owner`, on an item, or on both if they have both."""
     with closing(Remote(url, token)) as remote:
-        account, _ = remote.account(owner), remote.account(stranger)
+        (account, faults), _ = remote.account_and_faults(owner), remote.account(stranger)
         lines = [line for line, choose in _LINES.items() if choose(account)]
         if not lines:
-            raise Breach(f"{owner} needs a charge, or an item that can be returned, with no case")
+            needs = f"{owner} needs a charge, or an item that can be returned, with no case"
+            raise Breach(f"{needs}; passed over {faults[0]}" if faults else needs)
         for line in lines:
             for check in CHECKS:
                 yield _run(remote, line, check, owner, stranger)

@@ -12,6 +12,14 @@ from recourse.case_service.conformance.remote import Reply, new_key, require
 from recourse.case_service.conformance.trial import Trial, withdrawal
 
 RACERS = 8
+FAULTS_SHOWN = 10
+
+
+def rows(trial: Trial) -> None:
+    for customer_id in (trial.owner, trial.stranger):
+        _, faults = trial.remote.account_and_faults(customer_id)
+        shown = "; ".join(faults[:FAULTS_SHOWN])
+        require(not faults, f"bad rows in the account of {customer_id} ({len(faults)}): {shown}")
 
 
 def token(trial: Trial) -> None:
@@ -112,6 +120,7 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     check.__name__.replace("_", " "): check
     for check in (
         token,
+        rows,
         key_required,
         replay,
         stored_refusal,

@@ -1,24 +1,24 @@
-"""The service under test, asked plainly, with nothing forgiven or retried."""
+"""The service under test, asked plainly, with nothing retried."""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpx
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from lib.filing import Filing
 from lib.records import Account, Case
-from recourse.case_service.contract import Outcome, Problem, check_details, submission_body
-from recourse.errors import RecourseError
-from recourse.secrets import is_loopback
+from recourse.case_service.client import body_of, transport_to
+from recourse.case_service.contract import Outcome, Problem, submission_body
+from recourse.case_service.replies import Reading, Unreadable
+from recourse.errors import RecourseError, ServiceUnavailable
 
 T = TypeVar("T")
 WAIT_SECONDS = 10
-_OUTCOME, _PROBLEM, _ACCOUNT = TypeAdapter(Outcome), TypeAdapter(Problem), TypeAdapter(Account)
 _ACCOUNT_HINTS = {
     401: ": check RECOURSE_SERVICE_TOKEN",
     404: ": check that the customer exists, and that the URL is the case service's",
@@ -61,30 +61,27 @@ class Reply:
 
     def outcome(self, what: str) -> Outcome:
         require(self.status in (200, 201, 403), f"{what} got HTTP {self.status}")
-        outcome = self.parsed(_OUTCOME, what)
-        if outcome.case:
-            _require_details(outcome.case)
-        return outcome
+        return self.parsed(Reading.outcome, what)
 
     def problem(self, status: int, error: str, what: str) -> None:
         require(self.status == status, f"{what} got HTTP {self.status}, and should get {status}")
-        found = self.parsed(_PROBLEM, what).error
+        try:
+            found = Problem.model_validate_json(self.body).error
+        except ValidationError:
+            raise Breach(f"{what} got a body without `error` and `detail`") from None
         require(found == error, f"{what} got the error {found!r}, and should get {error!r}")
 
-    def parsed(self, kind: TypeAdapter[T], what: str) -> T:
+    def parsed(self, read: Callable[[Reading], T], what: str) -> T:
         try:
-            return kind.validate_json(self.body)
-        except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "body"
-            raise Breach(f"{what} got a body that does not fit: {where}: {first['msg']}") from None
+            return read(Reading(self.body))
+        except Unreadable as error:
+            raise Breach(f"{what} got a body that does not fit: {error}") from None
 
 
 class Remote:
     def __init__(self, url: str, token: str) -> None:
         self._bearer = {"Authorization": f"Bearer {token}"}
-        proxied = not is_loopback(httpx.URL(url).host)
-        self._http = httpx.Client(base_url=url, timeout=WAIT_SECONDS, trust_env=proxied)
+        self._http = httpx.Client(base_url=url, transport=transport_to(url, WAIT_SECONDS))
 
     def submit(self, key: str | None, filing: Filing) -> Reply:
         body = submission_body(filing, f"CHECK-{(key or new_key())[:8]}")
@@ -96,14 +93,16 @@ class Remote:
         return self._send("GET", f"/submissions/{key}", self._bearer, params=whose)
 
     def account(self, customer_id: str) -> Account:
+        return self.account_and_faults(customer_id)[0]
+
+    def account_and_faults(self, customer_id: str) -> tuple[Account, list[str]]:
+        """The account as the assistant would see it, and the rows that it would pass over."""
         reply, what = self.ask_for_account(customer_id), f"the account of {customer_id}"
         hint = _ACCOUNT_HINTS.get(reply.status, "")
         require(reply.status == 200, f"{what} got HTTP {reply.status}{hint}")
-        account = reply.parsed(_ACCOUNT, what)
+        account, faults = reply.parsed(lambda body: (body.account(), body.faults), what)
         require(account.customer.customer_id == customer_id, f"{what} is another customer's")
-        for case in account.cases:
-            _require_details(case)
-        return account
+        return account, faults
 
     def ask_for_account(self, customer_id: str, *, signed: bool = True) -> Reply:
         headers = self._bearer if signed else {}
@@ -113,16 +112,11 @@ class Remote:
         self._http.close()
 
     def _send(self, method: str, path: str, headers: Mapping[str, str], **more: Any) -> Reply:
+        what = f"{method} /{path.split('/')[1]}"
         try:
-            response = self._http.request(method, path, headers=headers, **more)
+            with self._http.stream(method, path, headers=headers, **more) as response:
+                return Reply(response.status_code, body_of(response))
         except httpx.HTTPError as error:
-            route = path.split("/")[1]
-            raise Breach(f"{method} /{route} got no reply ({type(error).__name__})") from None
-        return Reply(response.status_code, response.content)
-
-
-def _require_details(case: Case) -> None:
-    try:
-        check_details(case)
-    except ValueError as error:
-        raise Breach(f"{case.reference}: {error}") from None
+            raise Breach(f"{what} got no reply ({type(error).__name__})") from None
+        except ServiceUnavailable as error:
+            raise Breach(f"{what} got {error}") from None

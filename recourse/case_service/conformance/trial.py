@@ -66,7 +66,7 @@ def withdrawal(case: Case) -> Filing:
 def free_dispute(account: Account) -> Filing | None:
     """About the newest charge, which is the likeliest to be inside any window."""
     free = (c for c in account.charges if not account.live_case("dispute", c.transaction_id))
-    charge = max((c for c in free if c.amount > 0), key=lambda c: c.date, default=None)
+    charge = max(free, key=lambda c: c.date, default=None)
     if charge is None:
         return None
     payload = {
