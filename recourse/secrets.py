@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import ipaddress
 import json
 import os
@@ -13,6 +14,7 @@ from recourse.settings import Settings, variable
 
 NAMES = ("service_token", "desk_token", "customer_secret", "channel_token", "webhook_secret")
 SHORTEST = 16
+WEBHOOK_PREFIX = "whsec_"
 
 
 def with_secrets(settings: Settings) -> Settings:
@@ -23,7 +25,7 @@ def with_secrets(settings: Settings) -> Settings:
     path = settings.state / "secrets.json"
     with exclusive(settings.state / "secrets.lock"):
         kept = json.loads(path.read_text()) if path.exists() else {}
-        if fresh := {n: secrets.token_urlsafe(32) for n in missing if variable(n) not in kept}:
+        if fresh := {n: _generated(n) for n in missing if variable(n) not in kept}:
             kept |= {variable(name): value for name, value in fresh.items()}
             draft = path.with_suffix(".new")
             with os.fdopen(
@@ -32,6 +34,12 @@ def with_secrets(settings: Settings) -> Settings:
                 json.dump(kept, file, indent=2)
             draft.replace(path)
     return settings.changed(**{name: kept[variable(name)] for name in missing})
+
+
+def _generated(name: str) -> str:
+    if name == "webhook_secret":
+        return WEBHOOK_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+    return secrets.token_urlsafe(32)
 
 
 def is_loopback(host: str) -> bool:

@@ -12,6 +12,7 @@ from recourse.errors import StoreUnavailable
 from recourse.journal import retention
 from recourse.journal.reconciler import Reconciler
 from recourse.journal.webhook import Webhook
+from recourse.outbound import UnusableNetwork
 from recourse.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -30,8 +31,12 @@ def running(runtime: Runtime) -> Iterator[None]:
     jobs.append((lambda: retention.sweep(journal), SWEEP_SECONDS))
     with ExitStack() as stack:
         if settings.webhook_url:
-            webhook = Webhook(journal, settings.webhook_url, settings.webhook_secret or "")
-            jobs.append((stack.enter_context(closing(webhook)).step, 0.5))
+            try:
+                webhook = Webhook(journal, settings.webhook_url, settings.webhook_secret or "")
+            except UnusableNetwork as error:
+                log.error("webhook off, and its events kept", extra={"cause": str(error)})
+            else:
+                jobs.append((stack.enter_context(closing(webhook)).step, 0.5))
         for step, rest in jobs:
             thread = threading.Thread(target=_repeat, args=(step, rest, stop), daemon=True)
             thread.start()

@@ -57,6 +57,10 @@ class Outbox:
                 return Claim(*claimed)
         return None
 
+    def waiting(self) -> int:
+        with self._database.read() as connection:
+            return connection.execute(sa.select(sa.func.count()).select_from(outbox)).scalar_one()
+
     def finish(self, claim: Claim) -> None:
         with self._database.write() as connection:
             connection.execute(outbox.delete().where(_unchanged(claim.row, claim.lapses_at)))

@@ -4,17 +4,23 @@ import hmac
 import json
 import logging
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import standardwebhooks
 
 from recourse.errors import SettingsError
 from recourse.journal import webhook as webhook_module
 from recourse.journal.outbox import CLAIM_SECONDS
-from recourse.journal.webhook import LONGEST_WAIT_SECONDS, Webhook
+from recourse.journal.webhook import LONGEST_WAIT_SECONDS, REMINDER_SECONDS, Webhook
+from recourse.secrets import with_secrets
+from recourse.settings import Settings
 from tests.support.desk import PRIYA, Service, ask_for_help, dispute, open_journal, send
+from tests.support.slow_server import byte_by_byte, slow_server
 
 KEY = b"a key of twenty-four bytes or more"
 SECRET = f"whsec_{base64.b64encode(KEY).decode()}"
@@ -31,6 +37,7 @@ class Handler(BaseHTTPRequestHandler):
         )
         about = {"id": event_id, "sent_at": int(sent_at), "genuine": genuine}
         self.server.heard.append(json.loads(body) | about)
+        self.server.latest = body, dict(self.headers)
         status, headers = self.server.replies.pop(0) if self.server.replies else (204, {})
         if status == STALL:
             self.server.closing.wait()
@@ -92,6 +99,21 @@ def test_a_secret_without_the_prefix_is_the_key_itself(journal, receiver, secret
     assert receiver.heard[0]["genuine"] == genuine
 
 
+def test_a_generated_secret_is_one_that_a_receivers_library_takes(journal, receiver, tmp_path):
+    secret = with_secrets(Settings(state=tmp_path)).webhook_secret
+    journal.clock.now = time.time()
+    ask_for_help(journal)
+    with closing(Webhook(journal, receiver.url, secret)) as webhook:
+        webhook.step()
+    assert secret.startswith("whsec_")
+    assert standardwebhooks.Webhook(secret).verify(*receiver.latest)["type"] == "ticket.opened"
+
+
+def test_a_secret_that_was_generated_earlier_is_kept(tmp_path):
+    (tmp_path / "secrets.json").write_text('{"RECOURSE_WEBHOOK_SECRET": "an-earlier_one"}')
+    assert with_secrets(Settings(state=tmp_path)).webhook_secret == "an-earlier_one"
+
+
 @pytest.mark.parametrize("status", [500, 404, 307, HANG_UP])
 def test_anything_but_success_is_sent_again_with_the_same_id(journal, receiver, webhook, status):
     ask_for_help(journal)
@@ -113,6 +135,18 @@ def test_a_receiver_that_never_answers_is_given_up_on_for_now(journal, receiver,
     assert journal.outbox.claim_due().tries == 2
 
 
+def test_a_receiver_that_trickles_its_headers_is_given_up_on_too(journal, monkeypatch, caplog):
+    monkeypatch.setattr(webhook_module, "TIMEOUT_SECONDS", 0.2)
+    ask_for_help(journal)
+    with (
+        slow_server(byte_by_byte(b"HTTP/1.1 204 No Content\r\n\r\n")) as server,
+        closing(Webhook(journal, server.url, SECRET)) as webhook,
+    ):
+        webhook.step()
+    assert "Timeout" in caplog.records[-1].cause
+    assert journal.outbox.waiting() == 1
+
+
 def test_waits_grow_to_a_ceiling_and_no_event_is_dropped(journal, receiver, webhook):
     ask_for_help(journal)
     receiver.replies += [(503, {})] * 20
@@ -125,12 +159,47 @@ def test_waits_grow_to_a_ceiling_and_no_event_is_dropped(journal, receiver, webh
 
 def test_retry_after_is_honoured_and_holds_up_no_other_event(journal, receiver, webhook):
     first, second = ask_for_help(journal), ask_for_help(journal)
-    receiver.replies.append((429, {"Retry-After": "120"}))
+    receiver.replies.append((500, {"Retry-After": "120"}))
     for wait, due in ((0, True), (0, True), (119, False), (1, True)):
         journal.clock.now += wait
         assert webhook.step() == due
     sent = [event["data"]["reference"] for event in receiver.heard]
     assert sent == [first.reference, second.reference, first.reference]
+
+
+@pytest.mark.parametrize(
+    ("status", "asked", "quiet_for"),
+    [(429, None, 1), (502, None, 1), (504, None, 1), (429, "120", 119), (503, "a date", 119)],
+)
+def test_an_overloaded_receiver_is_sent_nothing_for_a_while(
+    journal, receiver, webhook, status, asked, quiet_for
+):
+    if asked == "a date":
+        asked = formatdate(journal.clock.now + 120, usegmt=True)
+    receiver.replies.append((status, {"Retry-After": asked} if asked else {}))
+    ask_for_help(journal)
+    assert webhook.step()
+    ask_for_help(journal)
+    journal.clock.now += quiet_for - 0.01
+    assert not webhook.step()
+    journal.clock.now += 1.02
+    assert (webhook.step(), webhook.step(), journal.outbox.waiting()) == (True, True, 0)
+
+
+def test_a_receiver_that_is_gone_gets_no_more_and_its_events_are_kept_aloud(
+    journal, receiver, webhook, caplog
+):
+    receiver.replies.append((410, {}))
+    for wait in (0, 0, REMINDER_SECONDS - 1, 1):
+        ask_for_help(journal)
+        journal.clock.now += wait
+        webhook.step()
+    assert len(receiver.heard) == 1
+    assert [r.events_waiting for r in caplog.records if r.levelno == logging.ERROR] == [2, 4]
+    with closing(Webhook(journal, receiver.url, SECRET)) as restarted:
+        while restarted.step():
+            pass
+    assert len({event["id"] for event in receiver.heard[1:]}) == 4
 
 
 def test_a_dead_senders_claim_lapses_and_cannot_touch_a_later_event(journal, receiver, webhook):
