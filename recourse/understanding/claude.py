@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from recourse.outbound import network_fault
+
 if TYPE_CHECKING:
     from anthropic.types import Message, OutputConfigParam
 
@@ -93,10 +95,16 @@ class Claude:
     ) -> None:
         import anthropic  # Slow to import, and of no use without a key.
 
-        client = anthropic.AsyncAnthropic(
-            api_key=api_key, base_url=base_url, timeout=timeout, max_retries=0
-        )
-        self._messages, self._close = client.messages, client.close
+        self._client: anthropic.AsyncAnthropic | None = None
+        try:
+            # Made here, since the SDK's own prints a traceback when it is left half built.
+            http = anthropic.DefaultAsyncHttpxClient()
+            self._client = anthropic.AsyncAnthropic(
+                api_key=api_key, base_url=base_url, timeout=timeout, max_retries=0, http_client=http
+            )
+            self._messages = self._client.messages
+        except Exception as error:  # A second opinion is optional: no failure may stop a start.
+            logger.warning("Claude will not be asked: %s.", network_fault(error))
         self._model = model
         self._timeout = timeout
         self._flows = sorted(flows)
@@ -106,6 +114,8 @@ class Claude:
         self, text: str, open_question: str | None, active_flow: str | None
     ) -> Proposal | None:
         """What the first MAX_CHARACTERS of a turn ask for; or None, with the cause logged."""
+        if self._client is None:
+            return None
         turn = {
             "caller_said": text[:MAX_CHARACTERS],
             "open_question": open_question,
@@ -120,7 +130,8 @@ class Claude:
             return None
 
     async def aclose(self) -> None:
-        await self._close()
+        if self._client:
+            await self._client.close()
 
     async def _ask(self, turn: str) -> "Message":
         return await self._messages.create(
@@ -153,7 +164,9 @@ class Claude:
             raise _UnusableAnswerError(_STOP_CAUSES.get(str(stop), f"it stopped with {stop}"))
         match json.loads("".join(block.text for block in message.content if block.type == "text")):
             case {"flows": list(flows), "cancel": bool(cancel), "answers_question": bool(answers)}:
-                known = dict.fromkeys(flow for flow in flows if flow in self._flows)
+                # The schema does not bind the letter case of an enum's values.
+                named = (str(flow).lower() for flow in flows)
+                known = dict.fromkeys(flow for flow in named if flow in self._flows)
                 return Proposal(tuple(known), cancel, answers)
         raise _UnusableAnswerError("its answer was malformed")
 

@@ -17,6 +17,7 @@ from tests.support.claude_stand_in import (
     proposal,
     trickle,
 )
+from tests.support.proxies import SOCKS, only_proxies
 
 FLOWS = {"dispute_charge": "Dispute a card payment.", "block_card": "Block a card."}
 SAID = "the zeppelin hire was nothing to do with me"
@@ -43,6 +44,20 @@ async def test_an_answer_becomes_a_proposal(api):
 async def test_unknown_and_repeated_flows_are_discarded(api):
     api.replies.append(proposal("pay_refund", "block_card", {"a": 1}, "block_card", cancel=True))
     assert await ask(api) == Proposal(("block_card",), True, False)
+
+
+async def test_a_flow_is_known_in_any_letter_case(api):
+    api.replies.append(proposal("Block_Card", "DISPUTE_CHARGE", "block_card"))
+    assert await ask(api) == Proposal(("block_card", "dispute_charge"), False, False)
+
+
+@pytest.mark.parametrize("proxy", [SOCKS, SOCKS.replace("socks5", "socks4")])
+async def test_an_unusable_proxy_is_named_and_is_not_gone_round(api, monkeypatch, caplog, proxy):
+    only_proxies(monkeypatch, ALL_PROXY=proxy)
+    assert await ask(api) is None
+    assert api.requests == []
+    assert "ALL_PROXY" in caplog.text
+    assert "private" not in caplog.text
 
 
 async def test_the_schema_offers_only_commands_and_this_deployments_flows(api):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from recourse.outbound import network_fault
 from recourse.understanding.routing.features import Floats, is_negative
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -75,7 +76,7 @@ def fetch_encoder(folder: Path) -> Encoder | None:
             "Could not download %s (%s). Understanding will use word patterns alone, which is "
             "less accurate. Run `recourse train` to try again.",
             REPOSITORY,
-            type(error).__name__,
+            network_fault(error),
         )
         return None
 
