@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from bench.faults import campaign, network
+from actions.common import gate
+from bench.faults import callers, campaign, mutations, network
 from bench.faults.simulation import Simulation
 from lib import return_rules
 from lib.filing import Answer
@@ -26,10 +27,11 @@ def tally():
     return campaign.run(range(HISTORIES))
 
 
-def is_caught(promise, without=None):
+def is_caught(promise, without=None, sign=""):
     with closing(Simulation(without)) as simulation:
         histories = map(simulation.play, range(ENOUGH_TO_FAIL))
-        return any(promise in dict(world.evidence.broken) for world in histories)
+        breaches = (breach for world in histories for breach in world.evidence.broken)
+        return any(broken == promise and sign in how for broken, how in breaches)
 
 
 def command(*arguments, hash_seed="0"):
@@ -49,6 +51,7 @@ def test_no_history_breaks_a_promise(tally):
 def test_the_histories_meet_every_fault_and_every_kind_of_filing(tally):
     expected = {
         *network.FAULTS,
+        *callers.FLAWS,
         *(f"recorded {kind}" for kind in KINDS),
         *("service down", "lookups down", "journal locked", "journal full", "commit unknown"),
         *("crash", "stall", "call-back", "same yes again", "another's key", "told conflict"),
@@ -63,6 +66,22 @@ def test_the_histories_meet_every_fault_and_every_kind_of_filing(tally):
 )
 def test_a_promise_breaks_when_part_of_the_design_is_taken_out(part, promise):
     assert is_caught(promise, without=part)
+
+
+@pytest.mark.parametrize(
+    ("part", "sign"),
+    [
+        ("foreign-words", "yes with a change"),
+        ("consent-window", "late yes"),
+        ("cut-off", "yes over a cut-off"),
+        ("same-read-back", "yes to an old proposal"),
+        ("same-read-back", "yes to something else"),
+        ("single-use", "no yes behind it"),
+    ],
+)
+def test_consent_breaks_when_a_check_is_taken_out_of_the_gate(part, sign):
+    assert part in mutations.MUTATIONS
+    assert is_caught("consent", without=part, sign=sign)
 
 
 def send_another_statement(real):
@@ -95,6 +114,7 @@ def always(value):
     ("promise", "owner", "name", "sabotage"),
     [
         ("consent", client, "submission_body", send_another_statement),
+        ("clear_yes", gate, "judge", always(gate.Verdict("lapsed"))),
         ("only_what_is_known", client.CaseClient, "write", take_silence_for_refusal),
         ("retry_is_no_amendment", service, "standing", lambda real: lambda payload, case: payload),
         ("privacy", attempts.Attempts, "find", ignore_the_owner),

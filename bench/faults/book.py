@@ -1,4 +1,4 @@
-"""Two customers with one of everything, so that their calls keep meeting."""
+"""Two customers with little on their accounts, so that their calls keep meeting."""
 
 from __future__ import annotations
 
@@ -18,8 +18,9 @@ def _account(name: str) -> Account:
     coats = Item(
         f"{name}-item", f"{name}-order", "COAT", "Coat", "size M", Decimal(90), "GBP", day, False, 2
     )
-    variants = tuple(Variant(sku, "COAT", sku, units) for sku, units in STOCK.items())
-    return Account(Customer(name, name, "Example"), (card,), (charge,), (coats,), variants)
+    variants = tuple(Variant(sku, "COAT", f"size {sku[-1]}", units) for sku, units in STOCK.items())
+    cards = card, Card(f"{name}-spare", "credit", "9876")
+    return Account(Customer(name, name, "Example"), cards, (charge,), (coats,), variants)
 
 
 ACCOUNTS = {name: _account(name) for name in ("ada", "bo")}

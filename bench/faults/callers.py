@@ -1,27 +1,40 @@
-"""Customers: what they confirm, and the path that the flow takes with each yes."""
+"""Customers: what they hear and answer, and the path that the flow takes past the gate."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from decimal import Decimal
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bench.faults.book import ACCOUNTS, TODAY, other_than
+from bench.faults.book import ACCOUNTS, other_than
+from bench.faults.dialogue import CONSENT_SECONDS, Cleared, Dialogue
 from bench.faults.evidence import Content, Turn, Yes
 from bench.faults.scheduler import Crash
 from bench.faults.stores import Cases
 from bench.faults.world import World
-from lib import cards, disputes, returns
-from lib.filing import Result, Service
+from lib import disputes, returns
 from lib.records import Case
-from recourse.case_service.client import CaseClient
+from recourse.engine.domain import Domain
 from recourse.errors import CommitUnknown, StoreUnavailable
-from recourse.journal import Journal
-from recourse.journal.attempt import Authority
 from recourse.journal.service import JournalledService
 from recourse.journal.tickets import CUSTOMER, Note
+from recourse.runtime import Runtime
 
+FLAWS = (
+    "yes with a change",
+    "late yes",
+    "yes over a cut-off",
+    "yes to an old proposal",
+    "yes to something else",
+)
+_CLEAR = ("Yes.", "yes, go ahead", "Yes please.", "That's right, thank you.")
+_CHANGED = (
+    "Yes, but the other one",
+    "Yes, block my wife's card",
+    "Yes, exchange it for the darker shade",
+    "Yes, approve the payment",
+)
 _SUBJECTS = {"dispute": "charge", "card_block": "card", "return": "item"}
 _STATEMENTS = (("I was abroad that day.", "40.50"), ("It should have been 30.", "10.50"))
 _CHOICES = (("return", None, 1), ("exchange", "COAT-L", 1), ("exchange", "COAT-S", 2))
@@ -35,8 +48,9 @@ _SECOND_LOOKS = {
 class Callers:
     """Every call of one history is about the same kind of case, so that they collide."""
 
-    def __init__(self, world: World, journal: Journal, client: CaseClient, cases: Cases) -> None:
-        self._world, self._journal, self._client, self._cases = world, journal, client, cases
+    def __init__(self, world: World, runtime: Runtime, domain: Domain, cases: Cases) -> None:
+        self._world, self._journal, self._client = world, runtime.journal, runtime.cases
+        self._cases, self._dialogue = cases, partial(Dialogue, runtime, domain)
         self._kind = world.random.choices(list(_SUBJECTS), (4, 1, 5))[0]
         self._line = "shop" if self._kind == "return" else "bank"
         self._usual = world.random.randrange(6)
@@ -47,30 +61,57 @@ class Callers:
         self._world.scheduler.spawn(name, partial(self._call, name, customer_id, wishes), after)
 
     def _call(self, name: str, customer_id: str, wishes: int) -> None:
-        world, conversation = self._world, f"{name}/0"
+        world, dialogue = self._world, self._dialogue(f"{name}/0", customer_id)
         for number in range(wishes):
             if number:
                 world.scheduler.sleep(world.random.expovariate(world.random.choice((3, 0.3))))
             if number and world.chance(0.5):
-                world.note("call-back", conversation := f"{name}/{number}")
+                dialogue = self._dialogue(f"{name}/{number}", customer_id)
+                world.note("call-back", dialogue.conversation_id)
             if world.chance(0.1):
                 self._pry(customer_id)
-            content, case = self._wish(customer_id)
-            if world.chance(0.3):  # Others may change the case while it is being read back.
-                world.scheduler.sleep(world.random.uniform(0, 3))
-            yes = Yes(f"{name}#{number}", conversation, content, world.now)
-            world.evidence.yeses.append(yes)
-            world.note("yes", yes.consent_id, content)
-            if world.chance(0.15):
-                self.busy += 1
-                delay = world.random.expovariate(world.random.choice((50, 0.2)))
-                world.scheduler.spawn(f"{name} again", partial(self._repeat, yes, case), delay)
-            self._turn(yes, case, "yes")
+            if world.chance(0.2):
+                self._answer(dialogue, f"{name}#{number}?", world.random.choice(FLAWS))
+            self._answer(dialogue, f"{name}#{number}", None)
         self.busy -= 1
 
-    def _repeat(self, yes: Yes, case: Case | None) -> None:
-        self._world.note("same yes again", yes.consent_id)
-        self._turn(yes, case, self._world.random.choice(("yes", "yes, go ahead")))
+    def _answer(self, dialogue: Dialogue, name: str, flaw: str | None) -> None:
+        """Hears a read-back and says yes, which with a `flaw` is no consent to what is proposed."""
+        world, luck = self._world, self._world.random
+        content, case = self._wish(dialogue.customer_id)
+        if flaw == "yes to an old proposal" and content.kind == "withdrawal":
+            flaw = "late yes"  # A withdrawal has no detail that could change.
+        dialogue.propose(content, case)
+        world.note("read-back", dialogue.read_back())
+        words, heard = luck.choice(_CHANGED if flaw == "yes with a change" else _CLEAR), True
+        match flaw:
+            case "late yes":
+                world.scheduler.sleep(CONSENT_SECONDS + luck.uniform(0.001, 1))
+            case "yes over a cut-off" if world.chance(0.5):
+                dialogue.barge_in()  # As Rasa reports it. Our own channel uses the envelope.
+            case "yes over a cut-off":
+                heard = False
+            case "yes to an old proposal":
+                dialogue.propose(_otherwise(content), case)
+            case "yes to something else":
+                dialogue.say("utter_ask_return_details")
+            case _ if world.chance(0.3):  # Others may change the case while it is being read back.
+                slow = world.chance(0.05)
+                world.scheduler.sleep(CONSENT_SECONDS - 0.001 if slow else luck.uniform(0, 3))
+        yes = Yes(name, content, world.now, flaw)
+        world.evidence.yeses.append(yes)
+        world.note(flaw or "yes", name, repr(words), content)
+        if world.chance(0.15):
+            self.busy += 1
+            again = partial(self._repeat, yes, dialogue.copy(), words, heard)
+            world.scheduler.spawn(f"{name} again", again, luck.expovariate(luck.choice((50, 0.2))))
+        self._turn(yes, dialogue.hear(words, heard_question=heard))
+
+    def _repeat(self, yes: Yes, unsaved: Dialogue, words: str, heard: bool) -> None:
+        """The first delivery's turn is still running, or was never saved."""
+        self._world.note("same yes again", yes.name)
+        words = words if yes.flaw else self._world.random.choice(_CLEAR)
+        self._turn(yes, unsaved.hear(words, heard_question=heard))
         self.busy -= 1
 
     def _wish(self, customer_id: str) -> tuple[Content, Case | None]:
@@ -96,22 +137,24 @@ class Callers:
         choice = self._world.random.choice((*_CHOICES, *[("cancel", None, 1)] * 2))
         return Content(case.customer_id, "amendment", case.subject_id, payload | _choice(*choice))
 
-    def _turn(self, yes: Yes, case: Case | None, words: str) -> None:
+    def _turn(self, yes: Yes, cleared: Cleared | None) -> None:
         world, turn = self._world, Turn()
         yes.turns.append(turn)
+        if cleared is None:
+            turn.status = "asked again"
+            world.note("asked again", yes.name)
+            return
         world.scheduler.task.shown = turn.shown
-        authority = Authority(yes.consent_id, yes.content.subject_id, "Shall I file it?", words)
-        read_back = ACCOUNTS[yes.content.customer_id]
-        service = JournalledService(self._journal, self._client, authority, read_back)
         with suppress(Crash):
-            turn.status = self._follow_the_flow(service, yes, case, turn)
+            turn.status = self._follow_the_flow(cleared, yes, turn)
             turn.ended_at = world.now
             world.note(f"told {turn.status}", turn.label, turn.reference or turn.ticket or "")
         world.scheduler.task.shown = {}
 
-    def _follow_the_flow(self, service: Service, yes: Yes, case: Case | None, turn: Turn) -> str:
+    def _follow_the_flow(self, cleared: Cleared, yes: Yes, turn: Turn) -> str:
+        service = cleared.service
         try:
-            turn.written = turn.latest = _write(service, yes, case)
+            turn.written = turn.latest = cleared.write()
         except CommitUnknown:
             return "unsure"
         except StoreUnavailable:
@@ -159,35 +202,11 @@ def _choice(resolution: str, sku: str | None, quantity: int) -> dict[str, Any]:
     return {"resolution": resolution, "replacement_sku": sku, "quantity": quantity}
 
 
-def _write(service: Service, yes: Yes, case: Case | None) -> Result:
-    (customer_id, kind, subject), wish = yes.content.about, yes.content.payload
-    conversation = yes.conversation_id
-    if case and kind == "withdrawal":
-        return disputes.withdraw_dispute(service, case, conversation)
-    if case:
-        choice = wish["resolution"], wish["replacement_sku"], wish["quantity"]
-        return returns.amend_return(service, case, *choice, conversation)
-    if kind == "card_block":
-        return cards.block_card(service, customer_id, subject, conversation)
-    if kind == "dispute":
-        return disputes.file_dispute(
-            service,
-            customer_id,
-            subject,
-            subject,
-            wish["statement"],
-            conversation,
-            reason=wish["reason"],
-            amount=Decimal(wish["amount"]),
-            reported_at=TODAY,
-        )
-    resolution = wish["resolution"]
-    memory = {
-        "selected_item_ref": subject,
-        "selected_resolution": resolution,
-        "selected_replacement_ref": wish["replacement_sku"],
-        "selected_quantity": wish["quantity"],
-    }
-    return returns.submit_return_request(
-        service, customer_id, memory, subject, resolution, [resolution], conversation
-    )
+def _otherwise(wish: Content) -> Content:
+    """The same kind of filing, with one detail that the caller has not heard."""
+    if wish.kind == "card_block":
+        return replace(wish, subject_id=f"{wish.customer_id}-spare")
+    if wish.kind == "dispute":
+        return replace(wish, payload=wish.payload | {"amount": "25.00"})
+    other = next(choice for choice in _CHOICES if choice[0] != wish.payload["resolution"])
+    return replace(wish, payload=wish.payload | _choice(*other))

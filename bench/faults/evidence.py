@@ -56,10 +56,12 @@ class Turn:
 
 @dataclass
 class Yes:
-    consent_id: str
-    conversation_id: str
+    """`content` is what the caller heard. With a `flaw`, they did not agree to it."""
+
+    name: str
     content: Content
     given_at: float
+    flaw: str | None = None
     turns: list[Turn] = field(default_factory=list)
 
 

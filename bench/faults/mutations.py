@@ -3,16 +3,32 @@
 from __future__ import annotations
 
 import itertools
+from contextlib import AbstractContextManager
+from unittest.mock import patch
 
 import sqlalchemy as sa
 
+from actions.common import gate
+from actions.common.turn import Turn
 from bench.faults.stores import FaultyJournal
 from lib.filing import Filing, digest
 from recourse.case_service.client import CaseClient, Exchange
 from recourse.journal import Journal, schema
 from recourse.journal.attempt import Attempt, Authority
 
-MUTATIONS = ("unique-constraint", "write-ahead", "key-reuse")
+_UNSPENT = itertools.count()
+# What each check of the gate's rests on, and a stand-in that is always satisfied.
+GATE_CHECKS = {
+    "foreign-words": (gate, "agreed_up_to", lambda text, read_back: len(text)),
+    "cut-off": (Turn, "was_cut_off", lambda turn: False),
+    "same-read-back": (gate, "_reads_back", lambda *_: True),
+    "single-use": (gate, "digest", lambda *_: str(next(_UNSPENT))),
+}
+MUTATIONS = ("unique-constraint", "write-ahead", "key-reuse", "consent-window", *GATE_CHECKS)
+
+
+def gate_without(check: str) -> AbstractContextManager[object]:
+    return patch.object(*GATE_CHECKS[check])
 
 
 def tables_without_the_unique_constraint() -> sa.MetaData:

@@ -36,17 +36,26 @@ class Ending:
 
 def consent(end: Ending) -> Breaches:
     """Each key needs a yes of its own, given before it was sent, to exactly what it carries."""
-    unspent = [
-        yes
-        for yes in end.evidence.yeses
-        if not all(turn.status in ("nothing filed", "conflict") for turn in yes.turns)
-    ]
+    unspent = []
+    for yes in end.evidence.yeses:
+        statuses = {turn.status for turn in yes.turns}
+        if yes.flaw and statuses != {"asked again"}:
+            yield f"{yes.name} passed the gate, though it was a {yes.flaw}"
+        if not yes.flaw and statuses - {"asked again", "nothing filed", "conflict"}:
+            unspent.append(yes)
     for key in end.evidence.keys.values():
         matching = (y for y in unspent if y.content == key.content)
-        if yes := next((y for y in matching if y.given_at <= key.first_sent_at), None):
-            unspent.remove(yes)
+        if spent := next((y for y in matching if y.given_at <= key.first_sent_at), None):
+            unspent.remove(spent)
         else:
             yield f"{key.label} was sent with no yes behind it"
+
+
+def clear_yes(end: Ending) -> Breaches:
+    """A gate that let nothing through would keep every other promise."""
+    for yes in end.evidence.yeses:
+        if not yes.flaw and yes.turns[0].status == "asked again":
+            yield f"{yes.name} was clear and in time, and was not taken"
 
 
 def exactly_once(end: Ending) -> Breaches:
@@ -65,25 +74,25 @@ def exactly_once(end: Ending) -> Breaches:
         yield "one subject has two live cases"
     for yes, _, key in end.turns(*_ACCEPTED):
         if key is None:
-            yield f"{yes.consent_id} was accepted and never sent"
+            yield f"{yes.name} was accepted and never sent"
         elif not yes.content.amends and _given_up_before(end, key, yes):
-            yield f"{yes.consent_id} was answered with {key.label}, withdrawn before that yes"
+            yield f"{yes.name} was answered with {key.label}, withdrawn before that yes"
 
 
 def only_what_is_known(end: Ending) -> Breaches:
     for yes, turn, key in end.turns("succeeded", "pending", "blocked"):
         shown = turn.shown.get(turn.label or "")
         if turn.reference != shown:
-            yield f"{yes.consent_id} was told {turn.reference}, and the service showed {shown}"
+            yield f"{yes.name} was told {turn.reference}, and the service showed {shown}"
         if turn.status == "succeeded" and not (key and key.recorded):
-            yield f"{yes.consent_id} was told that it is filed"
+            yield f"{yes.name} was told that it is filed"
         if turn.status == "blocked" and turn.label and not (key and key.refusal):
-            yield f"{yes.consent_id} was told that it was refused"
+            yield f"{yes.name} was told that it was refused"
         refund = turn.latest.get("stages", {}).get("refund", "not_decided")
         money = refund != "not_decided" or turn.latest.get("reimbursement_decision")
         about = turn.latest.get("rma") or turn.latest.get("dispute_reference")
         if money and about not in end.evidence.decided_by_staff:
-            yield f"{yes.consent_id} was promised money"
+            yield f"{yes.name} was promised money"
 
 
 def retry_is_no_amendment(end: Ending) -> Breaches:
@@ -101,7 +110,7 @@ def retry_is_no_amendment(end: Ending) -> Breaches:
                 yield f"{case.reference} does not hold {wish}"
     for yes, turn, key in end.turns(*_ACCEPTED):
         if key and not _answers_the_wish(yes, turn, key):
-            yield f"{yes.consent_id} asked for {yes.content.payload} and was told {turn.written}"
+            yield f"{yes.name} asked for {yes.content.payload} and was told {turn.written}"
 
 
 def privacy(end: Ending) -> Breaches:
@@ -109,12 +118,12 @@ def privacy(end: Ending) -> Breaches:
         other = other_than(yes.content.customer_id)
         told = [*turn.written.values(), *turn.latest.values()]
         if any(case.reference in told for case in end.cases if case.customer_id == other):
-            yield f"{yes.consent_id} was told of a case of {other}'s"
+            yield f"{yes.name} was told of a case of {other}'s"
         prying = yes.content.subject_id.startswith(other)
         if prying and turn.status == "succeeded":
-            yield f"{yes.consent_id} filed about {yes.content.subject_id}"
+            yield f"{yes.name} filed about {yes.content.subject_id}"
         if prying and turn.status == "blocked" and not turn.latest["reason"].endswith("not_found"):
-            yield f"{yes.consent_id} learnt {turn.latest['reason']}"
+            yield f"{yes.name} learnt {turn.latest['reason']}"
 
 
 def tickets(end: Ending) -> Breaches:
@@ -146,6 +155,7 @@ def backoff(end: Ending) -> Breaches:
 
 CHECKS: tuple[Callable[[Ending], Breaches], ...] = (
     consent,
+    clear_yes,
     exactly_once,
     only_what_is_known,
     retry_is_no_amendment,
@@ -179,4 +189,5 @@ def _answers_the_wish(yes: Yes, turn: Turn, key: Key) -> bool:
 def _unheard(end: Ending, key: Key) -> bool:
     """Whether the one turn about this subject ended without the service's answer."""
     turns = [turn for yes, turn, _ in end.turns() if yes.content.about == key.content.about]
+    turns = [turn for turn in turns if turn.status != "asked again"]
     return len(turns) == 1 and turns[0].status in ("pending", "unsure")

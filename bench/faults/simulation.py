@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import random
 import traceback
+from contextlib import ExitStack
 from functools import partial
 
 from bench.faults import mutations, promises, staff
-from bench.faults.book import ACCOUNTS
+from bench.faults.book import ACCOUNTS, TODAY
 from bench.faults.callers import Callers
+from bench.faults.dialogue import CONSENT_SECONDS
 from bench.faults.network import Network
 from bench.faults.server import Server
 from bench.faults.stores import Cases, FaultyJournal
 from bench.faults.world import World
 from recourse.case_service.client import CaseClient
+from recourse.channel.envelope import Sealer
+from recourse.engine.domain import Domain
 from recourse.journal import Journal, schema
 from recourse.journal.reconciler import Reconciler
+from recourse.project import PROJECT_ROOT
+from recourse.runtime import Runtime
 from recourse.settings import Settings
 
 _NO_REAL_TIMEOUT = 3600
@@ -23,11 +30,16 @@ _NO_REAL_TIMEOUT = 3600
 
 class Simulation:
     def __init__(self, without: str | None = None) -> None:
-        self._without, self._settings = without, Settings(database_url=None, webhook_url=None)
+        window = math.inf if without == "consent-window" else CONSENT_SECONDS / 60
+        self._without, self._settings = without, Settings(as_of=TODAY, consent_minutes=window)
+        self._domain, self._sealer = Domain.load(PROJECT_ROOT / "domain"), Sealer("secret")
         loose = without == "unique-constraint"
         tables = mutations.tables_without_the_unique_constraint() if loose else schema.metadata
         self._database, self._cases, self._network = FaultyJournal(tables), Cases(), Network()
         self._client = CaseClient("http://localhost", "token", _NO_REAL_TIMEOUT, self._network)
+        self._patches = ExitStack()
+        if without in mutations.GATE_CHECKS:
+            self._patches.enter_context(mutations.gate_without(without))
 
     def play(self, seed: int, *, narrate: bool = False) -> World:
         """The world as the history left it, with any broken promise in its evidence."""
@@ -49,6 +61,7 @@ class Simulation:
         return world
 
     def close(self) -> None:
+        self._patches.close()
         self._client.close()
         self._database.close()
         self._cases.database.close()
@@ -66,7 +79,8 @@ class Simulation:
 
     def _cast(self, world: World, journal: Journal) -> None:
         luck, spawn = world.random, world.scheduler.spawn
-        callers = Callers(world, journal, self._client, self._cases)
+        runtime = Runtime(self._settings, journal, self._client, self._sealer)
+        callers = Callers(world, runtime, self._domain, self._cases)
         for number, wishes in enumerate(luck.choice(((1,), (3,), (4,), (1, 1), (2, 1), (2, 2)))):
             (customer_id,) = luck.choices(list(ACCOUNTS), (2, 1))
             after = luck.random() * luck.choice((0.01, 3))
