@@ -15,7 +15,7 @@ import orjson
 import sqlalchemy as sa
 from sqlalchemy import exc
 
-from recourse.errors import CommitUnknown, SettingsError, StoreUnavailable
+from recourse.errors import CommitUnknown, StoreUnavailable
 from recourse.locks import exclusive
 
 WAIT_SECONDS = 4
@@ -30,10 +30,14 @@ _ADVISORY_LOCK = sa.text("SELECT pg_advisory_xact_lock(:id)")
 
 @dataclass(frozen=True)
 class Schema:
-    """`revisions` is a folder of Alembic scripts, named 0001_*.py and upward."""
+    """`revisions` is a folder of Alembic scripts, named 0001_*.py and upward.
+
+    A `patient` store's queries have no deadline, as an import needs.
+    """
 
     name: str
     revisions: Path
+    patient: bool = True
 
     @property
     def head(self) -> str:
@@ -53,7 +57,7 @@ class Database:
         """Opens the store and brings it up to date, under a lock that other starters wait on."""
         file = None if url else state / f"{schema.name}.db"
         with exclusive(file.with_suffix(".lock")) if file else nullcontext():
-            database = cls(_sqlite(file), file) if file else cls(_postgres(url or ""))
+            database = cls(_sqlite(file) if file else _postgres(url or "", schema.patient), file)
             try:
                 database.migrate(schema)
             except BaseException:
@@ -94,7 +98,7 @@ class Database:
         # Alembic is slow to import, and most starts have nothing to migrate.
         from recourse.migrations import upgrade
 
-        with self.write(lock="migrations") as connection:
+        with self.write() as connection, nullcontext() if self.file else _migrating(connection):
             upgrade(connection, schema.revisions, table)
 
     def close(self) -> None:
@@ -121,11 +125,15 @@ class Database:
             yield
         except (exc.IntegrityError, exc.DataError):
             raise
-        except exc.DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
-            raise StoreUnavailable(f"the database cannot be used: {cause}") from error
-        except exc.TimeoutError as error:
-            raise StoreUnavailable("every database connection is busy") from error
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            raise unusable(error) from error
+
+
+def unusable(error: exc.SQLAlchemyError) -> StoreUnavailable:
+    if isinstance(error, exc.TimeoutError):
+        return StoreUnavailable("every database connection is busy")
+    cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    return StoreUnavailable(f"the database cannot be used: {cause}")
 
 
 def hold(connection: sa.Connection, name: str) -> None:
@@ -160,21 +168,20 @@ def _sqlite(file: Path) -> sa.Engine:
     return sa.create_engine("sqlite://", creator=connect, pool_size=16, **pool, **_JSON)
 
 
-def _postgres(url: str) -> sa.Engine:
-    try:
-        parsed = sa.make_url(url)
-    except (exc.ArgumentError, ValueError):
-        parsed = None
-    if parsed is None or not parsed.drivername.startswith("postgres"):
-        raise SettingsError("RECOURSE_DATABASE_URL must look like postgresql://user@host/database")
-    waits = f"{parsed.query.get('options', '')} -c lock_timeout={WAIT_SECONDS}s"
-    return sa.create_engine(
-        parsed.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": WAIT_SECONDS, "options": waits},
-        pool_size=10,
-        max_overflow=0,
-        pool_timeout=WAIT_SECONDS,
-        pool_pre_ping=True,
-        pool_use_lifo=True,
-        **_JSON,
-    )
+def _postgres(url: str, patient: bool) -> sa.Engine:
+    from recourse import postgres  # Its driver is slow to import, and SQLite does without.
+
+    return postgres.create_engine(url, WAIT_SECONDS, patient=patient, **_JSON)
+
+
+@contextmanager
+def _migrating(connection: sa.Connection) -> Iterator[None]:
+    """A migration takes as long as it takes, and other starters wait for it."""
+    from recourse import postgres
+
+    with postgres.unhurried(connection):
+        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        hold(connection, "migrations")
+        # Waiting long for a table would queue every running process up behind us.
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
+        yield

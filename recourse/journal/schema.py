@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from recourse.database import Schema
 
-SCHEMA = Schema("journal", Path(__file__).with_name("revisions"))
+SCHEMA = Schema("journal", Path(__file__).with_name("revisions"), patient=False)
 metadata = sa.MetaData()
 
 attempts = sa.Table(
