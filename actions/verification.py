@@ -21,7 +21,9 @@ from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib.policy import Line
 from recourse import runtime
+from recourse.journal.lockouts import Keys
 from recourse.understanding.identity import could_be_same_name, name_matches, spoken_name
+from recourse.understanding.identity.name_keys import keys_matching, keys_of, keys_resembling
 from recourse.understanding.redaction import birth_date_in_parts, with_year_corrected
 from recourse.understanding.values import order_numbers, postcodes
 
@@ -115,6 +117,7 @@ class VerifyCaller(Verification):
         born_then = turn.runtime.cases.born_on(date.fromisoformat(proof))
         fitting = [c for c in born_then if name_matches(who, c.first_name, c.last_name)]
         customer = fitting[0] if len(fitting) == 1 else None
+        theirs = keys_matching(customer.first_name, customer.last_name) if customer else ()
         outcome = turn.journal.lockouts.judge(
             self.line,
             who,
@@ -122,6 +125,7 @@ class VerifyCaller(Verification):
             (lambda earlier: name_matches(earlier, customer.first_name, customer.last_name))
             if customer
             else None,
+            Keys(keys_of, keys_resembling(who), theirs),
         )
         if customer is None or outcome != "verified":
             return outcome
@@ -149,7 +153,8 @@ class VerifyGuest(Verification):
         # An order is found with or without its letters, so both spellings share one count.
         claim = re.sub(r"^\D+(?=\d)", "", who)
         proven = claim.__eq__ if len(holders) == 1 else None
-        outcome = turn.journal.lockouts.judge(self.line, claim, claim.__eq__, proven)
+        keys = Keys(lambda order: [order], [claim], [claim])
+        outcome = turn.journal.lockouts.judge(self.line, claim, claim.__eq__, proven, keys)
         if outcome != "verified":
             return outcome
         customer = holders[0].customer

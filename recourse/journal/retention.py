@@ -15,6 +15,7 @@ from recourse.journal.schema import (
     attempts,
     conversations,
     deliveries,
+    failure_keys,
     participants,
     ticket_notes,
     tickets,
@@ -105,6 +106,8 @@ def _expire(database: Database, time: sa.Column[Any], before: float) -> None:
             gone = connection.execute(expired.returning(table)).all()
             if "conversation_id" in table.c:
                 _unlink(connection, {row.conversation_id for row in gone})
+            if table is verification_failures:
+                connection.execute(failure_keys.delete().where(failure_keys.c.failure.in_(keys)))
 
 
 def _unlink(connection: sa.Connection, conversation_ids: set[str]) -> None:

@@ -91,6 +91,15 @@ verification_failures = sa.Table(
     sa.Column("line", sa.Text, nullable=False),
     sa.Column("claim", sa.Text, nullable=False),
     sa.Column("at", sa.Float, nullable=False, index=True),
+    sa.Column("keyed", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Index("ix_verification_failures_unkeyed", "line", "keyed", "at"),
+)
+failure_keys = sa.Table(
+    "failure_keys",
+    metadata,
+    sa.Column("key", sa.BigInteger, primary_key=True),
+    sa.Column("failure", sa.Integer, primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
 conversations = sa.Table(
     "conversations",

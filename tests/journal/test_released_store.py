@@ -8,9 +8,10 @@ import pytest
 import sqlalchemy as sa
 
 from recourse.database import Database, Schema
-from recourse.journal import Journal
+from recourse.journal import Journal, lockouts
 from recourse.journal.schema import SCHEMA
 from recourse.settings import Settings
+from tests.journal.test_lockouts import attempt_by_name
 
 SAMPLES = {str: "text", int: 7, float: 1.5, bool: True, dict: {"words": "é"}}
 
@@ -71,3 +72,20 @@ def test_the_id_that_it_stored_keeps_its_own_reply(released, tables, upgrade):
     assert conversations.reply_to(replace(bo, message_id="2")) is None
     afresh = replace(ana, conversation_id="another")
     assert conversations.begin_turn(afresh, conversations.of("ana")).in_doubt
+
+
+@pytest.mark.parametrize("batches", [0, 1, 9], ids=["unkeyed", "partly keyed", "keyed"])
+def test_the_failures_that_it_stored_count_once_each(
+    released, tables, upgrade, monkeypatch, batches
+):
+    monkeypatch.setattr(lockouts, "BATCH_ROWS", 2)
+    monkeypatch.setattr(lockouts, "BATCHES_PER_JUDGEMENT", batches)
+    for n, claim in enumerate(
+        ["Anna Silva", "Silva Ana", "Ana Sylva", "Ana Silva", "Bo Chen"], 101
+    ):
+        insert(released, tables["verification_failures"], id=n, line="bank", claim=claim, at=999)
+    journal, read, ana = upgrade(), [], ("Ana", "Silva")
+    assert attempt_by_name(journal, "Ana Silva", ana, read) == "verified"
+    assert ("Bo Chen" in read) == (batches < 9)
+    assert attempt_by_name(journal, "Ana Silva") == "locked"
+    assert attempt_by_name(journal, "Ana Silva", ana) == "locked"

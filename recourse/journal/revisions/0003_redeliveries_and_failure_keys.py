@@ -1,4 +1,4 @@
-"""Every message's id, and the turns in hand."""
+"""Every message's id, the turns in hand, and the keys that failed verifications are found by."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,6 +16,19 @@ def upgrade() -> None:
         sa.Column("sender_digest", sa.Text(), primary_key=True),
         sa.Column("fence", sa.Text(), nullable=False),
         sa.Column("at", sa.Float(), nullable=False, index=True),
+    )
+    op.add_column(
+        "verification_failures",
+        sa.Column("keyed", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
+    op.create_index(
+        "ix_verification_failures_unkeyed", "verification_failures", ["line", "keyed", "at"]
+    )
+    op.create_table(
+        "failure_keys",
+        sa.Column("key", sa.BigInteger(), primary_key=True),
+        sa.Column("failure", sa.Integer(), primary_key=True, index=True),
+        sqlite_with_rowid=False,
     )
 
 

@@ -1,4 +1,7 @@
-"""Whether two names are one, allowing for how transcribers and people spell them."""
+"""Whether two names are one, allowing for how transcribers and people spell them.
+
+A rule that widens `name_matches` needs its counterpart in `name_keys`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from recourse.understanding.identity.lexicon import PARTICLES, TITLES
 from recourse.understanding.values.normal import fold
 
 MAX_EXTRA_NAMES = 2
-_MAX_LETTERS = 80
+MAX_LETTERS = 80
 
 _SAME_SOUNDS = [
     (re.compile(spelling), sound)
@@ -29,25 +32,25 @@ _SAME_SOUNDS = [
     )
 ]
 # What a phone line blurs: voicing, and one vowel from another.
-_BLURRED = str.maketrans("gdbweiou", "ktpfaaaa")
+BLURRED = str.maketrans("gdbweiou", "ktpfaaaa")
 
 
 def name_matches(spoken: str, first_name: str, last_name: str) -> bool:
     """Whether both of a customer's names were said, in either order, with at most two more."""
-    said, given, family = _words(spoken), _words(first_name), _words(last_name)
-    if not said or len("".join(said)) > _MAX_LETTERS:
+    said, given, family = name_words(spoken), name_words(first_name), name_words(last_name)
+    if not said or len("".join(said)) > MAX_LETTERS:
         return False
     if not (given and family):
         return _same_given_name("".join(said), "".join(given + family))
     return any(
         _is_given(first, given, alone=not extra) and _is_family(last, family)
-        for first, last, extra in _divisions(said)
+        for first, last, extra in divisions(said)
     )
 
 
 def could_be_same_name(a: str, b: str) -> bool:
     """Whether two spoken names might be one person's. It errs towards yes."""
-    shorter, longer = sorted((_words(a)[:8], _words(b)[:8]), key=len)
+    shorter, longer = sorted((name_words(a)[:8], name_words(b)[:8]), key=len)
     if not shorter:
         return False
     if _resembles("".join(shorter), "".join(longer), 85):
@@ -59,7 +62,7 @@ def could_be_same_name(a: str, b: str) -> bool:
 
 
 def _ends(name: str) -> tuple[str, str]:
-    words = _words(name)
+    words = name_words(name)
     return words[0], words[-1]
 
 
@@ -68,15 +71,15 @@ def _among(word: str, words: list[str]) -> bool:
 
 
 def _resembles(a: str, b: str, score: int) -> bool:
-    return max(fuzz.ratio(a, b), fuzz.ratio(_sound(a), _sound(b))) >= score
+    return max(fuzz.ratio(a, b), fuzz.ratio(sound_of(a), sound_of(b))) >= score
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     words = re.findall(r"[^\W\d_]+", fold(name).replace("'", ""))
     return [word for word in words if word not in TITLES] or words
 
 
-def _divisions(said: list[str]) -> Iterator[tuple[str, str, int]]:
+def divisions(said: list[str]) -> Iterator[tuple[str, str, int]]:
     """Each way to take the words as a given and a family name, with the count left over.
 
     The given name leads, or directly follows a leading family name. A middle name is often a
@@ -102,17 +105,22 @@ def _is_given(heard: str, given: list[str], alone: bool) -> bool:
     """The first of two given names will do, unless another was said in place of the second."""
     if len(given) == 1:
         return _same_given_name(heard, given[0])
-    return _sound(heard) == _sound("".join(given)) or (alone and _same_given_name(heard, given[0]))
+    return sound_of(heard) == sound_of("".join(given)) or (
+        alone and _same_given_name(heard, given[0])
+    )
 
 
 def _is_family(heard: str, family: list[str]) -> bool:
-    forms = {"".join(family), *(word for word in family if word not in PARTICLES)}
-    return any(_same_family_name(heard, form) for form in forms)
+    return any(_same_family_name(heard, form) for form in family_forms(family))
+
+
+def family_forms(family: list[str]) -> set[str]:
+    return {"".join(family), *(word for word in family if word not in PARTICLES)}
 
 
 def _same_given_name(a: str, b: str) -> bool:
     """Strict about the ends, where relatives differ: Mario and Maria, Priya and Riya."""
-    x, y = _sound(a), _sound(b)
+    x, y = sound_of(a), sound_of(b)
     if x == y or (len(a) > 4 and sorted(a) == sorted(b) and OSA.distance(a, b) == 1):
         return True
     if _differ_by_a_silent_r(x, y):
@@ -141,7 +149,7 @@ def _without_glides(sound: str) -> str:
 
 
 def _same_family_name(a: str, b: str) -> bool:
-    x, y = _sound(a), _sound(b)
+    x, y = sound_of(a), sound_of(b)
     if x == y:
         return True
     if min(len(a), len(b)) < 4:
@@ -158,12 +166,12 @@ def _same_family_name(a: str, b: str) -> bool:
         and jellyfish.metaphone(a) == jellyfish.metaphone(b)
     ):
         return True
-    slips = Hamming.distance(x.translate(_BLURRED), y.translate(_BLURRED))
+    slips = Hamming.distance(x.translate(BLURRED), y.translate(BLURRED))
     return len(x) == len(y) >= 6 and slips <= len(x) // 8
 
 
 @lru_cache(maxsize=1024)
-def _sound(word: str) -> str:
+def sound_of(word: str) -> str:
     for spelling, sound in _SAME_SOUNDS:
         word = spelling.sub(sound, word)
     return word
