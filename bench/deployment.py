@@ -43,6 +43,7 @@ class Deployment:
     ports: list[int]
     assistant_pid: int
     start_seconds: float
+    state: Path
 
     def resident_megabytes(self) -> float:
         return (
@@ -53,8 +54,9 @@ class Deployment:
 class Caller:
     """On the standard library's client, whose own cost is too small to hide the server's."""
 
-    def __init__(self, port: int, customer: int) -> None:
-        token = jwt.encode({"sub": f"C{customer}", "exp": time.time() + 3600}, SECRET, "HS256")
+    def __init__(self, port: int, customer: int | None) -> None:
+        claims = {"sub": f"C{customer}", "exp": time.time() + 3600}
+        token = None if customer is None else jwt.encode(claims, SECRET, "HS256")
         self._message = {"sender": uuid.uuid4().hex, "metadata": {"customer_token": token}}
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
@@ -77,12 +79,18 @@ class Caller:
 
 @contextmanager
 def deployed(
-    customers: int, *, scale: int = 1, processes: int = 1, database_url: str = ""
+    customers: int,
+    *,
+    scale: int = 1,
+    processes: int = 1,
+    database_url: str = "",
+    service_seconds: float = 0,
 ) -> Iterator[Deployment]:
     """`scale` multiplies the customers, and with them the transactions and the cases."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         with closing(Database.open(SCHEMA, Path(folder), database_url or None)) as database:
-            load_accounts(database, map(_account, range(customers * scale)), {}, {}, {})
+            born = {f"C{n}": birth_date(n) for n in range(customers)}
+            load_accounts(database, map(_account, range(customers * scale)), {}, born, {})
         settings = Settings(
             state=Path(folder), database_url=database_url or None, customer_secret=SECRET
         )
@@ -90,6 +98,9 @@ def deployed(
         service, _, _ = stack.enter_context(
             _server([_RECOURSE, "case-service", "--port"], environment)
         )
+        if service_seconds:
+            slow = [sys.executable, "-m", "bench.slow_service", str(service_seconds), str(service)]
+            service, _, _ = stack.enter_context(_server(slow, environment))
         serve = [_RECOURSE, "serve", "--case-service", f"http://127.0.0.1:{service}", "--port"]
         with _server(serve, environment):  # The first start also creates the journal.
             pass
@@ -97,7 +108,11 @@ def deployed(
             *(stack.enter_context(_server(serve, environment)) for _ in range(processes)),
             strict=True,
         )
-        yield Deployment(list(ports), pids[0], starts[0])
+        yield Deployment(list(ports), pids[0], starts[0], Path(folder))
+
+
+def birth_date(customer: int) -> date:
+    return date(1960, 1, 1) + timedelta(customer)
 
 
 @contextmanager

@@ -14,10 +14,12 @@ from functools import partial
 from statistics import median
 
 from bench.deployment import Caller, Deployment, deployed, floor_server, scratch_schema
+from bench.verifying import among_failures
 
 CALLS = 150
 CONCURRENT_CALLERS, CONCURRENT_CALLS = 50, 300
 SHORT_CONVERSATION = 10
+SLOW_SERVICE_SECONDS, SLOW_SERVICE_CALLERS = 1, 20
 
 
 def call(deployment: Deployment, customer: int) -> dict[str, float]:
@@ -91,9 +93,29 @@ def under_load(name: str, processes: int, database_url: str = "") -> dict[str, f
     }
 
 
+def with_a_slow_service(name: str, database_url: str = "") -> dict[str, float]:
+    """Turn by turn, the slowest of many callers at once against one alone."""
+    callers, seconds = SLOW_SERVICE_CALLERS, SLOW_SERVICE_SECONDS
+    with (
+        deployed(callers + 2, database_url=database_url, service_seconds=seconds) as deployment,
+        ThreadPoolExecutor(callers) as pool,
+    ):
+        call(deployment, callers)  # A first call's warming up would flatter the ratio.
+        alone = call(deployment, callers + 1)
+        together = list(pool.map(partial(call, deployment), range(callers)))
+    waiting = [turn for turn, taken in alone.items() if taken >= seconds]
+    return {
+        f"{name}_slow_call_s": sum(alone.values()),
+        f"{name}_slowest_over_alone": max(c[t] / alone[t] for c in together for t in waiting),
+    }
+
+
 def main() -> int:
-    figures = against_the_floor() | in_a_long_conversation()
-    postgres = os.environ.get("RECOURSE_TEST_DATABASE_URL")
+    figures = against_the_floor() | in_a_long_conversation() | among_failures()
+    figures |= with_a_slow_service("sqlite")
+    if postgres := os.environ.get("RECOURSE_TEST_DATABASE_URL"):
+        with scratch_schema(postgres) as url:
+            figures |= with_a_slow_service("postgresql", url)
     for processes in (1, 2):
         figures |= under_load("sqlite", processes)
         if postgres:
@@ -103,12 +125,14 @@ def main() -> int:
         print("PostgreSQL was not measured: set RECOURSE_TEST_DATABASE_URL.")
     targets = {"turn_over_floor": 5, "filing_over_floor": 15, "large_over_small": 1.5}
     targets |= {"long_over_short": 1.5, "resident_mb": 400, "start_s": 3}
+    targets |= {"verified_many_over_few": 1.5, "mismatch_many_over_few": 1.5}
+    targets |= {"sqlite_slowest_over_alone": 2, "postgresql_slowest_over_alone": 2}
     for name, value in figures.items():
         most = 0 if name.endswith("_errors") else targets.get(name)
         verdict = (
             "" if most is None else f"  {'met' if value <= most else 'MISSED'}: at most {most}"
         )
-        print(f"{name:28}{value:9.2f}{verdict}")
+        print(f"{name:30}{value:9.2f}{verdict}")
     print(json.dumps({name: round(value, 2) for name, value in figures.items()}))
     return int(any(value for name, value in figures.items() if name.endswith("_errors")))
 

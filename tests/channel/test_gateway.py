@@ -1,9 +1,11 @@
 import asyncio
+import threading
 
 import pytest
 
 from recourse.channel import rest
 from recourse.channel.envelope import Envelope, Sealer
+from recourse.channel.gateway import widen_thread_pool
 from recourse.errors import MessageRefused
 from recourse.journal.schema import conversations, turns
 from recourse.settings import Settings
@@ -29,6 +31,13 @@ async def test_too_many_turns_at_once_are_refused(start_assistant):
     calls = (bot.say("Hello", sender=str(n)) for n in range(3))
     replies = await asyncio.gather(*calls, return_exceptions=True)
     assert [isinstance(reply, MessageRefused) for reply in replies] == [False, False, True]
+
+
+async def test_every_turn_in_hand_can_wait_on_a_thread_of_its_own():
+    widen_thread_pool(most := Settings().max_concurrent_turns)
+    all_waiting = threading.Barrier(most, timeout=20)
+    places = await asyncio.gather(*(asyncio.to_thread(all_waiting.wait) for _ in range(most)))
+    assert sorted(places) == list(range(most))
 
 
 async def test_a_caller_who_hangs_up_does_not_cut_the_filing_short(bot):
