@@ -5,15 +5,18 @@ from __future__ import annotations
 import hashlib
 import secrets
 import threading
+from contextlib import suppress
 from dataclasses import astuple, dataclass
 
 from itsdangerous import BadData, URLSafeSerializer
+from sqlalchemy.exc import IntegrityError
 
 from lib.filing import digest
 from recourse.desk.staff import Member, Staff, StaffError, checked_name, password_matches
 from recourse.errors import MessageRefused
 from recourse.journal import Journal
 from recourse.journal.lockouts import Lockouts
+from recourse.journal.schema import sign_outs
 
 SESSION_SECONDS = 10 * 3600
 MOST_FAILURES, PAUSE_MINUTES = 5, 15
@@ -33,6 +36,7 @@ class Session:
 class Sessions:
     def __init__(self, journal: Journal, desk_token: str) -> None:
         self._staff, self._clock, self._token = Staff(journal.database), journal.clock, desk_token
+        self._database = journal.database
         self._signer = URLSafeSerializer(
             desk_token, salt="desk session", signer_kwargs={"digest_method": hashlib.sha256}
         )
@@ -74,10 +78,21 @@ class Sessions:
         member = members.get(session.name.casefold())
         if member:
             return session if same_secret(str(session.salt), member.session_salt) else None
-        return None if members or session.salt else session
+        return None if members or session.salt or self._was_ended(session) else session
 
     def end(self, session: Session) -> None:
         self._staff.end_sessions(session.name)
+        if session.salt:
+            return
+        row = {"session": digest(session.csrf), "expires_at": session.expires_at}
+        with suppress(IntegrityError), self._database.write() as connection:
+            connection.execute(sign_outs.delete().where(sign_outs.c.expires_at < self._clock()))
+            connection.execute(sign_outs.insert(), row)
+
+    def _was_ended(self, session: Session) -> bool:
+        with self._database.read() as connection:
+            ended = sign_outs.select().filter_by(session=digest(session.csrf))
+            return connection.execute(ended).first() is not None
 
     def _password_matches(self, member: Member | None, password: str) -> bool:
         """A flood of guesses must not take the memory and threads that callers' turns need."""

@@ -130,3 +130,13 @@ def test_no_form_works_without_its_csrf_token(journal, stranger, csrf):
             assert stranger.post(path, data=form).status_code == 403, path
     assert stranger.post("/desk/sign-out", data=form).status_code == 403
     assert journal.tickets.get(ticket.reference).status == "open"
+
+
+def test_signing_out_ends_a_session_begun_with_the_token_and_no_other(journal, stranger):
+    stranger.sign_in("Asha")
+    copied = {SESSION_COOKIE: stranger.cookies[SESSION_COOKIE]}
+    with desk_at(journal) as colleague, desk_at(journal) as thief:
+        colleague.sign_in("Bram")
+        stranger.act("/desk/sign-out")
+        thief.cookies.update(copied)
+        assert (thief.signed_in, colleague.signed_in) == (False, True)
