@@ -84,7 +84,7 @@ class FindCard(StepAction):
         if not shortlist:
             turn.say("utter_card_not_found")
             if not (shortlist := _every_card(visit)):
-                return "done"
+                return "failed"
             THREAD.keep(turn, CardWish(shortlist))
         card = visit.account.card(shortlist[0])
         if card is None or len(shortlist) > 1:

@@ -45,9 +45,7 @@ def _open_matter(turn: Turn, line: Line) -> Matter | None:
         focus and focus.refused and ticket and ticket.topic not in ("exception", "faulty_item")
     )
     if ticket and ticket.open_matter and ticket.line == line and not moved_on:
-        return Matter(
-            ticket.open_matter, line, ticket.topic, turn.conversation_id, ticket.customer_id
-        )
+        return ticket.matter(turn.conversation_id)
     if identity(turn, line) is None or (focus and focus.refused):
         return None
     with suppress(ServiceUnavailable):
@@ -60,16 +58,21 @@ class NoteContact(StepAction):
 
     def perform(self, turn: Turn) -> str:
         text, previous = turn.latest.text, turn.messages[-2:-1]
-        if not turn.slots.get("desk_ticket"):
+        ticket = turn.journal.tickets.get(turn.slots.get("desk_ticket") or "")
+        if ticket is None:
             turn.say("utter_not_caught")
             return "done"
         if contact := find_contact(text):
-            turn.journal.tickets.set_contact(turn.slots["desk_ticket"], contact)
+            # Whoever leaves a number expects a call, even about a ticket that would resolve itself.
+            matter = ticket.matter(turn.conversation_id)
+            held = handover.hand_over(turn, matter or handover.matter_of(turn, "help", ticket.line))
+            if held.reference != ticket.reference or not turn.latest.answered:
+                handover.tell_ticket(turn, held)
             turn.set(caller_contact=contact)
             turn.say("utter_contact_noted", contact=contact)
             return "done"
         asked_twice = any(message.answered == turn.latest.answered for message in previous)
         if asked_twice or read_consent(text).verdict == "no":
-            turn.say("utter_no_contact", reference=turn.slots["desk_ticket"])
+            turn.say("utter_no_contact", reference=ticket.reference)
             return "done"
         return "ask"

@@ -70,6 +70,8 @@ class RouteToDesk(StepAction):
         if receipt.status == "conflict":
             _tell_conflict(turn, receipt)
         turn.say("utter_not_confirmed", kind=receipt.kind, subject="")
+        if KINDS[receipt.kind].case_kind == "card_block":
+            handover.warn_of_unblocked_card(turn)
         if ticket:
             with suppress(StoreUnavailable):
                 handover.tell_ticket(turn, ticket)
@@ -94,6 +96,8 @@ class ReportFiling(StepAction):
         with suppress(StoreUnavailable):  # At worst, they hear it again on their next call.
             customer_id = receipt.account.customer.customer_id
             attempt = turn.journal.attempts.find(customer_id, turn.slots["submission_key"] or "")
+            if attempt and attempt.state == "refused":
+                reports.tell_what_follows_a_refusal(turn, attempt)
             if attempt and attempt.state != "pending":
                 turn.journal.attempts.mark_told(attempt)
         return "done"

@@ -15,7 +15,7 @@ from rasa_sdk.types import DomainDict
 
 from actions.common import hunches, reports
 from actions.common.base import StepAction
-from actions.common.identity import Identity, identity
+from actions.common.identity import Identity, forget_the_caller, identity
 from actions.common.stumbles import stumble
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
@@ -52,7 +52,9 @@ class Verification(StepAction):
         if outcome == "verified":
             return outcome
         if outcome == "locked":
-            number = turn.settings.emergency_number if self.line == "bank" else None
+            # A block that fails gives the number by itself.
+            fits = self.line == "bank" and turn.flow != "block_card"
+            number = turn.settings.emergency_number if fits else None
             turn.say("utter_locked_out", emergency_number=number or "")
             return "failed"
         answered, gap = turn.latest.answered == self.question, turn.slots.get("identity_gap")
@@ -80,6 +82,8 @@ class Verification(StepAction):
         if isinstance(outcome, str):
             turn.set(**{slot: marks | {"judged": turn.latest.at, "outcome": outcome}})
             return outcome
+        if marks.get("customer_id") not in (None, outcome.customer_id):
+            forget_the_caller(turn, marks["lapsed_at"])
         turn.journal.conversations.join(outcome.customer_id, turn.conversation_id)
         turn.set(**{f"{self.line}_identity": outcome, slot: {"after": turn.latest.at, "judged": 0}})
         return "verified"
@@ -97,19 +101,21 @@ class VerifyCaller(Verification):
         for message in messages:
             asked = message.answered == self.question
             # A bare answer is a name only if a name is what is missing, or was just rejected.
-            said = spoken_name(message.text, asked=asked and (name is None or born is not None))
+            text = message.with_birth_piece
+            said = spoken_name(text, asked=asked and (name is None or born is not None))
             if message.birth_date and name and " " in name and said and " " not in said:
                 said = None  # In "sorry, typo: 3 May 1970", the full name stands.
             one_word_each = name and said and " " not in name and " " not in said and said != name
             name = f"{name} {said}" if one_word_each else said or name
             if asked and name and " " not in name and not said:
-                name = " ".join(filter(None, (name, spoken_name(message.text, asked=True))))
-            parts = [*parts, message.text][-3:] if asked and not message.birth_date else []
+                name = " ".join(filter(None, (name, spoken_name(text, asked=True))))
+            in_pieces = (asked or message.birth_piece) and not message.birth_date
+            parts = [*parts, message.birth_piece or text][-3:] if in_pieces else []
             pieced = (
                 birth_date_in_parts(parts, turn.today, turn.settings.day_first) if parts else None
             )
             if born and asked:
-                born = with_year_corrected(born, message.text, turn.today)
+                born = with_year_corrected(born, text, turn.today)
             born = message.birth_date or pieced or born
         return name, born.isoformat() if born else None
 

@@ -40,6 +40,12 @@ responses:
         more, you can ask for a person.
   utter_card_not_blocked:
     - text: All right. I have not blocked the card.
+  utter_card_may_still_work:
+    - text: >-
+        Your card may still work.{% if about.emergency_number %} To stop it now, call
+        {{ about.emergency_number }}.{% endif %}
+      metadata: {template: jinja}
+      allow_interruptions: false
   utter_card_has_no_block:
     - text: >-
         I have no block on record for your {{ about.subject }}. To block it, say "block it".

@@ -51,6 +51,9 @@ responses:
     - text: >-
         Hello, this is the {{ about.brands | join(' and ') }} assistant.
       metadata: {template: jinja}
+  utter_this_is_the_demo:
+    - text: This is a demo, on made-up data. Nothing that you file here is real.
+      allow_interruptions: false
   utter_how_can_i_help:
     - text: How can I help?
   utter_help:
@@ -128,4 +131,6 @@ responses:
   utter_store_unavailable:
     - text: >-
         I can't save anything just now, so nothing was filed from that message. Please contact us
-        again in a little while.
+        again in a little while.{% if about and about.emergency_number %} If your card is lost or
+        stolen, call {{ about.emergency_number }} at once.{% endif %}
+      metadata: {template: jinja}

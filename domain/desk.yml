@@ -21,15 +21,17 @@ slots:
 responses:
   utter_ticket:
     - text: >-
-        Our {{ 'disputes' if about.line == 'bank' else 'returns' }} desk has this, as ticket
-        {{ about.reference }}. You will hear back within
+        Our {{ 'disputes' if about.line == 'bank' else 'returns' }} desk has this, as
+        {{ 'urgent ' if about.urgent }}ticket {{ about.reference }}.
+        You will hear back within
         {{ 'an hour' if about.hours == 1 else about.hours ~ ' hours' }}.
       metadata: {template: jinja}
       allow_interruptions: false
   utter_ticket_overdue:
     - text: >-
-        Our {{ 'disputes' if about.line == 'bank' else 'returns' }} desk has this, as ticket
-        {{ about.reference }}. Their reply is overdue, and I am sorry for the wait.
+        Our {{ 'disputes' if about.line == 'bank' else 'returns' }} desk has this, as
+        {{ 'urgent ' if about.urgent }}ticket {{ about.reference }}.
+        Their reply is overdue, and I am sorry for the wait.
       metadata: {template: jinja}
       allow_interruptions: false
   utter_ask_contact_details:

@@ -62,7 +62,7 @@ responses:
         about by name.
       metadata: {template: jinja}
   utter_refused:
-    - text: That was refused, so nothing was filed or changed. You can ask for a person.
+    - text: That was refused, so nothing was filed or changed.
   utter_refused_already_filed:
     - text: There was already a request for this, so no second one was made.
   utter_refused_case_changed:

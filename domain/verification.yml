@@ -24,6 +24,9 @@ slots:
   shop_claim:
     type: any
     mappings: [{type: controlled}]
+  caller_since:
+    type: any
+    mappings: [{type: controlled}]
   bank_identity:
     type: any
     mappings: [{type: controlled}]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recourse import runtime as wiring
-from recourse.channel.gateway import Admitted, Gateway
+from recourse.channel.gateway import Admitted, Gateway, outage_details
 from recourse.channel.replies import Answered, Reply
 from recourse.channel.rest import Incoming
 from recourse.engine.dialogue import Engine
@@ -15,7 +15,9 @@ class Assistant:
     def __init__(self, runtime: wiring.Runtime) -> None:
         wiring.install(runtime)
         self.runtime, self.engine = runtime, Engine(runtime.settings)
-        out_of_order = self.engine.domain.render("utter_store_unavailable", {})
+        out_of_order = self.engine.domain.render(
+            "utter_store_unavailable", outage_details(runtime.settings)
+        )
         self._gateway = Gateway(runtime.journal, runtime.sealer, out_of_order)
 
     async def converse(

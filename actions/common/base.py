@@ -5,6 +5,8 @@ from __future__ import annotations
 import asyncio
 import logging
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, ClassVar
 
 from rasa_sdk.executor import CollectingDispatcher
@@ -43,23 +45,41 @@ class StepAction(Action, ABC):
         return turn.slot_events()
 
     def _guarded(self, turn: Turn) -> str:
-        try:
+        step, outage = "failed", False
+        with _owning_up(turn, self.action_name):
             try:
                 forget_lapsed(turn)
-                return self.perform(turn)
+                _disclose_the_demo(turn)
+                step = self.perform(turn)
             except Redirect as redirect:
-                return redirect.step
+                step = redirect.step
             except ServiceUnavailable as error:
                 log.warning("case service unavailable", extra={"cause": str(error)})
                 _say_outage(turn, "utter_service_unavailable")
-                handover.to_desk(turn, "outage")
-        except StoreUnavailable as error:
-            log.error("journal unavailable", extra={"cause": str(error)})
-            _say_outage(turn, "utter_store_unavailable")
-        except Exception:
-            log.exception("action failed", extra={"action": self.action_name})
-            turn.say("utter_internal_error")
-        return "failed"
+                outage = True
+                if turn.flow != "block_card":
+                    handover.to_desk(turn, "outage")
+        if step == "failed" and turn.flow == "block_card":
+            with suppress(StoreUnavailable):
+                handover.escalate_block(turn, "outage" if outage else "unblocked_card")
+        return step
+
+
+@contextmanager
+def _owning_up(turn: Turn, action: str) -> Iterator[None]:
+    try:
+        yield
+    except StoreUnavailable as error:
+        log.error("journal unavailable", extra={"cause": str(error)})
+        _say_outage(turn, "utter_store_unavailable")
+    except Exception:
+        log.exception("action failed", extra={"action": action})
+        turn.say("utter_internal_error")
+
+
+def _disclose_the_demo(turn: Turn) -> None:
+    if turn.settings.unasked_demo and not turn.has_said("utter_this_is_the_demo"):
+        turn.say("utter_this_is_the_demo")
 
 
 def _say_outage(turn: Turn, nothing_filed: str) -> None:

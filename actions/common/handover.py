@@ -12,7 +12,7 @@ from actions.common.visit import Focus
 from lib.policy import Line
 from lib.records import Customer
 from recourse.errors import ServiceUnavailable
-from recourse.journal.tickets import CUSTOMER, Matter, Note, Ticket
+from recourse.journal.tickets import CUSTOMER, Matter, Note, Ticket, joined_contacts
 from recourse.understanding import cues
 from recourse.understanding.values import find_contact
 
@@ -20,12 +20,16 @@ _MESSAGES_QUOTED = 3
 
 
 def to_desk(turn: Turn, topic: str, line: Line | None = None, subject_id: str = "") -> None:
+    add_to_matter(turn, matter_of(turn, topic, line, subject_id))
+
+
+def matter_of(turn: Turn, topic: str, line: Line | None = None, subject_id: str = "") -> Matter:
     """A matter is a topic, or a charge or item, of one customer; a stranger's is of one call."""
     line = line or likely_line(turn)
     who = identity(turn, line)
     customer = _customer(turn, who, reachable=topic != "outage")
     whose = f"{who.customer_id}:{who.order_id or ''}" if who else f"call:{turn.conversation_id}"
-    matter = Matter(
+    return Matter(
         f"{line}:{whose}:{subject_id or topic}",
         line,
         topic,
@@ -34,20 +38,35 @@ def to_desk(turn: Turn, topic: str, line: Line | None = None, subject_id: str = 
         name_of(customer),
         contact_of(customer),
     )
-    add_to_matter(turn, matter)
 
 
 def add_to_matter(turn: Turn, matter: Matter) -> None:
+    tell_ticket(turn, hand_over(turn, matter))
+
+
+def hand_over(turn: Turn, matter: Matter) -> Ticket:
+    """Leaves an open ticket that needs a person, with the caller's latest words."""
     quoted = [message.text for message in turn.messages[-_MESSAGES_QUOTED:] if message.text]
     note = Note(CUSTOMER, "said", "\n".join(quoted), turn.conversation_id)
-    contact = ", ".join(dict.fromkeys(filter(None, (_given(turn), matter.contact)))) or None
-    tell_ticket(turn, turn.journal.tickets.hand_to_person(replace(matter, contact=contact), note))
+    contact = joined_contacts(_given(turn), matter.contact)
+    return turn.journal.tickets.hand_to_person(replace(matter, contact=contact), note)
+
+
+def escalate_block(turn: Turn, topic: str = "unblocked_card") -> None:
+    """For a block that could not even be sent."""
+    warn_of_unblocked_card(turn)
+    add_to_matter(turn, replace(matter_of(turn, topic, "bank", "unblocked_card"), urgent=True))
+
+
+def warn_of_unblocked_card(turn: Turn) -> None:
+    turn.say("utter_card_may_still_work", emergency_number=turn.settings.emergency_number or "")
 
 
 def tell_ticket(turn: Turn, ticket: Ticket) -> None:
     hours = math.ceil((ticket.reply_by - turn.journal.clock()) / 3600)
     response = "utter_ticket" if hours > 0 else "utter_ticket_overdue"
-    turn.say(response, line=ticket.line, reference=ticket.reference, hours=hours)
+    about = {"line": ticket.line, "reference": ticket.reference, "urgent": ticket.urgent}
+    turn.say(response, hours=hours, **about)
     if ticket.contact is None and (given := _given(turn)):
         turn.journal.tickets.set_contact(ticket.reference, given)
     elif ticket.contact is None and turn.slots.get("desk_ticket") != ticket.reference:

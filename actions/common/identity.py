@@ -9,10 +9,11 @@ from lib import demo
 from lib.policy import Line
 from lib.records import Customer
 from recourse.case_service.contract import code
-from recourse.understanding.identity import name_matches, spoken_name
+from recourse.understanding.identity.disclaimers import claims_to_be_another
 from recourse.understanding.values import order_numbers
 
 _PERSONAL_SLOTS = ("focus", "last_reference", "desk_ticket", "caller_contact", "contact_wanted")
+_WORK_IN_HAND = ("_wish", "_proposal", "_choices", "receipt", "follow_up")
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,28 @@ def forget_lapsed(turn: Turn) -> None:
         known = turn.load(f"{line}_identity", Identity)
         if known is None:
             continue
+        # Not the latest alone, since a turn may pass with no action of ours.
+        since = [m for m in turn.messages if m.at > turn.slots[f"{line}_claim"]["after"]]
         expired = turn.journal.clock() - known.verified_at > turn.settings.identity_minutes * 60
-        spoke_since = turn.latest.at > turn.slots[f"{line}_claim"]["after"]
-        if expired or (spoke_since and _claims_otherwise(turn.latest, known)):
-            turn.set(**dict.fromkeys((f"{line}_identity", *_PERSONAL_SLOTS)))
+        if stranger := next((m for m in since if _is_another_person(m, known)), None):
+            forget_the_caller(turn, stranger.at)
+            _end_verification(turn, *turn.settings.open_lines)
+        elif expired or (since and _names_another_order(turn.latest, known)):
+            lapse = {"lapsed_at": turn.latest.at, "customer_id": known.customer_id}
+            turn.set(**{f"{line}_claim": turn.slots[f"{line}_claim"] | lapse})
+            _end_verification(turn, line)
+
+
+def forget_the_caller(turn: Turn, until: float) -> None:
+    """Leaves whoever speaks from that moment nothing that was said or asked for before it."""
+    turn.set(**dict.fromkeys(name for name in turn.slots if name.endswith(_WORK_IN_HAND)))
+    turn.begin_with(until)
+
+
+def _end_verification(turn: Turn, *lines: Line) -> None:
+    turn.set(**dict.fromkeys((*(f"{line}_identity" for line in lines), *_PERSONAL_SLOTS)))
+    # Otherwise a flow would ask its question again after a digression, to whoever is there.
+    turn.set(**dict.fromkeys(turn.open_questions, "dropped"))
 
 
 def contact_of(customer: Customer | None) -> str | None:
@@ -59,11 +78,11 @@ def name_of(customer: Customer | None) -> str | None:
     return f"{customer.first_name} {customer.last_name}".strip() or None if customer else None
 
 
-def _claims_otherwise(message: Message, known: Identity) -> bool:
-    if known.order_id:
-        named = order_numbers(message.text)
-        return bool(named) and not any(code(known.order_id).endswith(order) for order in named)
-    name, customer = message.birth_date and spoken_name(message.text), known.customer
-    return bool(
-        name and customer and not name_matches(name, customer.first_name, customer.last_name)
-    )
+def _is_another_person(message: Message, known: Identity) -> bool:
+    whom = known.customer
+    return bool(whom and claims_to_be_another(message.text, whom.first_name, whom.last_name))
+
+
+def _names_another_order(message: Message, known: Identity) -> bool:
+    named = order_numbers(message.text) if known.order_id else []
+    return bool(named) and not any(code(known.order_id or "").endswith(order) for order in named)

@@ -56,6 +56,13 @@ def tell_refusal(turn: Turn, reason: str | None, subject: str = "") -> None:
     )
 
 
+def tell_what_follows_a_refusal(turn: Turn, attempt: Attempt) -> None:
+    if attempt.filing.kind.case_kind == "card_block" and attempt.refusal != "already_filed":
+        handover.warn_of_unblocked_card(turn)
+    if ticket := turn.journal.tickets.open_about(attempt.matter().key):
+        handover.tell_ticket(turn, ticket)
+
+
 def tell_standing(visit: Visit, kind: CaseKind, subject_id: str, standing: Standing) -> None:
     tell_news(visit)
     earlier = [c for c in visit.account.cases if (c.kind, c.subject_id) == (kind, subject_id)]
@@ -83,6 +90,8 @@ def tell_pending(visit: Visit, attempt: Attempt, *, wish: bool = False) -> None:
         kind=attempt.filing.kind.name,
         subject=attempt.authority.subject_label,
     )
+    if attempt.filing.kind.case_kind == "card_block":
+        handover.warn_of_unblocked_card(turn)
     if wish:
         turn.say("utter_change_not_accepted")
         handover.add_to_matter(turn, attempt.matter())
@@ -101,8 +110,7 @@ def tell_news(visit: Visit) -> None:
             subject = attempt.authority.subject_label
             turn.say("utter_news_refused", kind=attempt.filing.kind.name, subject=subject)
             tell_refusal(turn, attempt.refusal)
-            if ticket := turn.journal.tickets.open_about(attempt.matter().key):
-                handover.tell_ticket(turn, ticket)
+            tell_what_follows_a_refusal(turn, attempt)
         elif case:
             turn.say("utter_news_recorded")
             _tell_once(visit, case)

@@ -45,7 +45,7 @@ class Heard(Generic[W]):
     def ask(self, step: str, excuse: str | None = "utter_not_caught") -> str:
         """The step that asks, unless the caller keeps failing to answer."""
         stuck = self.answered and not self.answered.endswith("_answer") and self.wish == self.before
-        return "done" if stuck and stumble(self.visit.turn, excuse) else step
+        return "failed" if stuck and stumble(self.visit.turn, excuse) else step
 
 
 class Thread(ABC, Generic[W]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from itertools import takewhile
@@ -18,23 +18,29 @@ from recourse.channel.envelope import Envelope
 from recourse.runtime import Runtime
 from recourse.understanding import commands
 from recourse.understanding.identity import without_identity
-from recourse.understanding.redaction import mask_birth_dates, remove_card_secrets
+from recourse.understanding.redaction import BIRTH_DATE
+from recourse.understanding.redaction.pieces import (
+    TURNS_LOOKED_BACK,
+    Redacted,
+    may_hold_a_piece,
+    redact,
+)
 
 T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-@lru_cache(maxsize=512)
-def _redacted(text: str, today: date, day_first: bool) -> tuple[str, tuple[date, ...]]:
-    """Our channel has done this already, but text from Rasa's Inspector has not passed it."""
-    return mask_birth_dates(remove_card_secrets(text), today, day_first)
+# Our channel has done this already, but text from Rasa's Inspector has not passed it.
+_redact = lru_cache(maxsize=1024)(redact)
 
 
 class Message:
     """One of the caller's messages, and what understanding made of it."""
 
-    def __init__(self, event: Mapping[str, Any], turn: Turn) -> None:
-        self._event, self._turn = event, turn
+    def __init__(
+        self, event: Mapping[str, Any], turn: Turn, earlier: Sequence[Message], question: str
+    ) -> None:
+        self._event, self._turn, self._earlier, self._question = event, turn, earlier, question
         self.at: float = event["timestamp"]
         given = (event.get("parse_data") or {}).get("commands") or []
         self.started = [c["flow"] for c in given if c["command"] == commands.START_FLOW]
@@ -53,7 +59,7 @@ class Message:
 
     @property
     def text(self) -> str:
-        return self._redaction[0]
+        return self._redaction.text
 
     @cached_property
     def words(self) -> str:
@@ -68,12 +74,24 @@ class Message:
 
     @property
     def birth_date(self) -> date | None:
-        return self.envelope.birth_date or next(iter(self._redaction[1]), None)
+        return self.envelope.birth_date or self._redaction.birth_date
+
+    @property
+    def birth_piece(self) -> str | None:
+        """As much of a birth date as this message gave, if that was not all of it."""
+        return self.envelope.birth_piece or self._redaction.birth_piece
+
+    @property
+    def with_birth_piece(self) -> str:
+        """For verification alone, since April may be a name and not a month."""
+        piece = self.birth_piece
+        return self.text.replace(BIRTH_DATE, piece, 1) if piece else self.text
 
     @cached_property
-    def _redaction(self) -> tuple[str, tuple[date, ...]]:
-        text = "" if self.is_command else self._event["text"] or ""
-        return _redacted(text, self._turn.today, self._turn.settings.day_first)
+    def _redaction(self) -> Redacted:
+        text, turn = "" if self.is_command else self._event["text"] or "", self._turn
+        earlier = tuple(m.text for m in self._earlier) if may_hold_a_piece(text) else ()
+        return _redact(text, earlier, self._question, turn.today, turn.settings.day_first)
 
 
 class Turn:
@@ -96,18 +114,43 @@ class Turn:
 
     @cached_property
     def events(self) -> list[dict[str, Any]]:
-        """What either side has said in this session. On Rasa the tracker holds earlier ones too."""
+        """What has been said with this caller. On Rasa the tracker holds earlier sessions too."""
         said: list[dict[str, Any]] = []
+        since = self.slots.get("caller_since") or 0
         for event in reversed(self._tracker.events):
             if event["event"] in ("session_started", "restart"):
                 break
-            if event["event"] in ("user", "bot"):
+            if event["event"] in ("user", "bot") and event["timestamp"] >= since:
                 said.append(event)
         return said[::-1]
 
     @cached_property
     def messages(self) -> list[Message]:
-        return [Message(event, self) for event in self.events if event["event"] == "user"]
+        messages: list[Message] = []
+        question = ""
+        for event in self.events:
+            if event["event"] == "user":
+                messages.append(Message(event, self, messages[-TURNS_LOOKED_BACK:], question))
+            else:
+                question = event["text"] or ""
+        return messages
+
+    def begin_with(self, moment: float) -> None:
+        """From now on, actions see nothing that was said before that moment."""
+        self.set(caller_since=moment)
+        for name in ("events", "messages"):
+            vars(self).pop(name, None)
+
+    @property
+    def flow(self) -> str | None:
+        """The request in hand: the top flow that is no pattern, and that no other has called."""
+        flows = (f for f in reversed(self._tracker.stack) if f["type"] == "flow")
+        return next((f["flow_id"] for f in flows if f["frame_type"] != "call"), None)
+
+    @property
+    def open_questions(self) -> list[str]:
+        """The slots that flows are waiting on, those under a digression too."""
+        return [frame["collect"] for frame in self._tracker.stack if "collect" in frame]
 
     @property
     def latest(self) -> Message:
@@ -125,9 +168,10 @@ class Turn:
 
     def last_responses(self) -> list[str]:
         """The names of those replies."""
-        return [
-            (reply.get("metadata") or {}).get("utter_action", "") for reply in self.last_replies()
-        ]
+        return [_response_name(reply) for reply in self.last_replies()]
+
+    def has_said(self, response: str) -> bool:
+        return any(_response_name(event) == response for event in self.events)
 
     def interrupts_a_question(self) -> bool:
         """Whether the latest message came while a flow was waiting for an answer."""
@@ -177,3 +221,7 @@ class Turn:
 
     def slot_events(self) -> list[dict[str, Any]]:
         return [SlotSet(name, self.slots[name]) for name in sorted(self._changed)]
+
+
+def _response_name(event: Mapping[str, Any]) -> str:
+    return str((event.get("metadata") or {}).get("utter_action", ""))

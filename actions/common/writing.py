@@ -59,7 +59,7 @@ class WritingAction(StepAction):
         # A no is always safe to take, so understanding's word for one is enough.
         declined = verdict.answer == "no" or turn.slots.get(turn.latest.answered) == "no"
         if verdict.authority is None and not declined:
-            return "done" if stumble(turn, self._not_an_answer(turn)) else "again"
+            return "failed" if stumble(turn, self._not_an_answer(turn)) else "again"
 
         self.thread.keep(turn, self.thread.current(turn))
         turn.set(**{constraint.requires: None})

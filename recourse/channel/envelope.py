@@ -22,6 +22,7 @@ class Envelope:
     customer_id: str | None = None
     birth_date: date | None = None
     heard_question: bool = True
+    birth_piece: str | None = None
 
 
 class Sealer:
@@ -43,4 +44,4 @@ class Sealer:
         if sealed_for != conversation_id:
             return Envelope()
         born = date.fromisoformat(fields["birth_date"]) if fields["birth_date"] else None
-        return Envelope(fields["customer_id"], born, fields["heard_question"])
+        return Envelope(**fields | {"birth_date": born})

@@ -21,7 +21,13 @@ from recourse.errors import MessageRefused, StoreUnavailable
 from recourse.journal import Journal
 from recourse.journal.conversations import Conversation
 from recourse.project import max_message_characters
-from recourse.understanding.redaction import mask_birth_dates, remove_card_secrets
+from recourse.settings import Settings
+from recourse.understanding.redaction.pieces import (
+    TURNS_LOOKED_BACK,
+    Redacted,
+    may_hold_a_piece,
+    redact,
+)
 
 log = logging.getLogger(__name__)
 
@@ -117,16 +123,27 @@ class Gateway:
             return replied
         conversation = self._counted(conversation)
         begun = conversations.begin_turn(conversation, known)
-        text, born = mask_birth_dates(
-            remove_card_secrets(incoming.text), settings.now().date(), settings.day_first
-        )
+        redacted = self._redacted(incoming.text, conversation)
         # After a turn that was not saved, the open question may not be the one last heard.
         in_doubt = begun.in_doubt or incoming.sender in self._unsaved
         heard = incoming.heard_question and not in_doubt
-        envelope = Envelope(customer_id, born[-1] if born else None, heard)
+        envelope = Envelope(customer_id, redacted.birth_date, heard, redacted.birth_piece)
         metadata = self._sealer.seal(conversation.conversation_id, envelope)
-        admitted = Admitted(conversation.conversation_id, text, metadata, conversation.state)
+        admitted = Admitted(
+            conversation.conversation_id, redacted.text, metadata, conversation.state
+        )
         return conversation, admitted, begun.fence
+
+    def _redacted(self, text: str, conversation: Conversation) -> Redacted:
+        conversations, settings = self._journal.conversations, self._settings
+        # Most turns hold no number, and need not wait for the transcript.
+        wanted = conversation.updated_at and may_hold_a_piece(text)
+        turns = (
+            conversations.latest(conversation.conversation_id, TURNS_LOOKED_BACK) if wanted else []
+        )
+        question = turns[-1].replied.rpartition("\n")[2] if turns else ""
+        said = [turn.said for turn in turns]
+        return redact(text, said, question, settings.now().date(), settings.day_first)
 
     def _conversation(
         self, sender: str, holder: str | None, known: Conversation | None
@@ -149,6 +166,12 @@ class Gateway:
         if (recent := conversation.turns_this_minute) >= settings.max_turns_per_minute:
             raise MessageRefused(429, f"a sender may send {recent} messages a minute: slow down")
         return replace(conversation, turn_count=turns + 1, turns_this_minute=recent + 1)
+
+
+def outage_details(settings: Settings) -> dict[str, Any]:
+    """For `out_of_order`. With no journal, nobody knows whether the message was about a card."""
+    number = settings.emergency_number if "bank" in settings.open_lines else None
+    return {"about": {"emergency_number": number}}
 
 
 def widen_thread_pool(turns: int) -> None:

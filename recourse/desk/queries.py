@@ -36,6 +36,7 @@ _TICKETS = sa.select(
     _a.reference.label("case_reference"),
     _a.subject_id,
     _a.subject_label,
+    _t.urgent,
 ).outerjoin_from(tickets, attempts, _a.digest == _t.digest)
 TICKET_COLUMNS = tuple(map(str, _TICKETS.selected_columns.keys()))
 _TIMES = ("opened_at", "reply_by", "resolved_at")
@@ -59,8 +60,10 @@ def open_counts(database: Database) -> dict[str, int]:
 
 
 def queue(database: Database, line: Line, number: int, *, resolved: bool) -> Page:
-    """Open tickets run from the oldest, and resolved ones from the latest to be resolved."""
-    order = (_t.resolved_at.desc(), _t.reference) if resolved else _OLDEST_FIRST
+    """Open tickets run urgent first and then oldest; resolved ones from the latest resolved."""
+    order = (
+        (_t.resolved_at.desc(), _t.reference) if resolved else (_t.urgent.desc(), *_OLDEST_FIRST)
+    )
     query = _TICKETS.where(_t.line == line, ~_IS_OPEN if resolved else _IS_OPEN)
     return _page(database, query.order_by(*order), number)
 

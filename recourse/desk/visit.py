@@ -28,7 +28,8 @@ class Visit:
         counts = queries.open_counts(journal.database)
         waiting = {QUEUES[line]: counts.get(line, 0) for line in lines}
         frame = {"session": self.session, "waiting": waiting, "now": journal.clock()}
-        return render(template, status, **frame, **values)
+        unasked_demo = self.runtime.settings.unasked_demo
+        return render(template, status, unasked_demo=unasked_demo, **frame, **values)
 
 
 def _storable(text: str) -> str:

@@ -13,6 +13,7 @@ _TOPICS = {
     "missing_charge": "Charge not in the list",
     "late_dispute": "Dispute past its window",
     "exception": "Asked for an exception",
+    "unblocked_card": "Card could not be blocked",
     "outage": "Called during an outage",
 }
 _ACTS = {

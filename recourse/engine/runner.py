@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 BUILT_IN_ACTIONS = ("action_cancel_flow", "action_restart", "action_hangup")
 MOST_STEPS = 250
+_ORIGINS = {"user": "regular", "interruption": "interrupt", "pattern": "regular"}
+_ORIGINS |= {"call": "call", "link": "link"}
 
 
 class Runner:
@@ -91,6 +94,7 @@ class Runner:
             "sender_id": tracker.sender_id,
             "slots": _copy(self._slots()),
             "events": tracker.events,
+            "stack": list(self._stack_as_on_rasa()),
         }
         call = {
             "next_action": name,
@@ -107,6 +111,15 @@ class Runner:
         for response in result.responses:
             self._say(response["response"], frame, response)
         tracker.slots |= changes
+
+    def _stack_as_on_rasa(self) -> Iterator[dict[str, str]]:
+        """There, an open question is a frame of its own."""
+        for frame in self._tracker.stack:
+            kind = frame.flow if frame.origin == "pattern" else "flow"
+            yield {"type": kind, "flow_id": frame.flow, "frame_type": _ORIGINS[frame.origin]}
+            step = self._flows[frame.flow].steps.get(frame.step)
+            if step and step.kind == "collect" and frame.entered:
+                yield {"type": "pattern_collect_information", "collect": step.target}
 
     def _say(self, name: str, frame: Frame, given: dict[str, Any] | None = None) -> None:
         reply = self._domain.render(

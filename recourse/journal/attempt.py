@@ -14,6 +14,12 @@ from recourse.journal.tickets import Matter
 
 # How long a conversation or a reconciler has an attempt to itself, should it die holding it.
 CLAIM_SECONDS = 10
+# The assistant can say why for each of these. Any other refusal leaves the matter to a person.
+EXPLAINED_REFUSALS = frozenset(
+    {"already_filed", "already_decided", "case_changed", "no_open_case", "dispute_window_closed"}
+    | {"not_delivered", "final_sale", "window_closed", "too_late_to_amend"}
+    | {"out_of_stock", "stock_unconfirmed", "replacement_not_found"}
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,7 @@ class Attempt:
             who.customer_name,
             who.contact,
             self.digest,
+            urgent=filing.kind.case_kind == "card_block",
         )
 
 

@@ -16,6 +16,7 @@ from recourse.database import Database
 from recourse.errors import CommitUnknown, StoreUnavailable
 from recourse.journal.attempt import (
     CLAIM_SECONDS,
+    EXPLAINED_REFUSALS,
     Attempt,
     Authority,
     from_row,
@@ -213,11 +214,12 @@ class Attempts:
         if not connection.execute(_UPDATE_PENDING, settled).rowcount:
             return False
         matter = attempt.matter("refused_filing")
+        explained = actor == ASSISTANT and answer.reason in EXPLAINED_REFUSALS
         if recorded:
             note = Note(actor, "resolved", f"Recorded as {reference}.")
             self._tickets.close_in(connection, matter.key, note)
-        elif actor != ASSISTANT or self._tickets.is_open_in(connection, matter.key):
-            # Only a refusal that the customer hears at once leaves nothing for a person.
+        elif not explained or self._tickets.is_open_in(connection, matter.key):
+            # Only a refusal that is explained to the customer at once leaves nothing for a person.
             note = Note(actor, "refused", f"The case service refused it: {answer.reason}.")
             self._tickets.open_in(connection, matter, note, needs_person=True)
         self._outbox.add(

@@ -39,6 +39,12 @@ _SAVED_AT = _BY_SENDER.with_only_columns(conversations.c.updated_at)
 _REPLIED = sa.select(turns.c.replied).filter_by(
     conversation_id=_ID, message_id=sa.bindparam("message_id")
 )
+_LATEST = (
+    sa.select(turns.c.said, turns.c.replied)
+    .filter_by(conversation_id=_ID)
+    .order_by(turns.c.id.desc())
+    .limit(sa.bindparam("count"))
+)
 _DELIVERED = sa.select(deliveries.c.at).filter_by(digest=sa.bindparam("digest"))
 _THEIRS_IN_HAND = turns_in_hand.c.sender_digest == sa.bindparam("sender_digest")
 _DROP_ANY = turns_in_hand.delete().where(_THEIRS_IN_HAND)
@@ -129,6 +135,11 @@ class Conversations:
         query = sa.select(turns).where(turns.c.conversation_id == conversation_id)
         with self._database.read() as connection:
             return list(connection.execute(query.order_by(turns.c.id)))
+
+    def latest(self, conversation_id: str, count: int) -> list[sa.Row[Any]]:
+        """The end of the transcript, oldest first."""
+        with self._database.read() as connection:
+            return list(connection.execute(_LATEST, {"id": conversation_id, "count": count}))[::-1]
 
 
 def _take_in_hand(connection: sa.Connection, sender: str, now: float) -> str:

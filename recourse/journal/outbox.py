@@ -33,7 +33,9 @@ class Outbox:
     def __init__(self, database: Database, clock: Callable[[], float], *, enabled: bool) -> None:
         self._database, self._clock, self._enabled = database, clock, enabled
 
-    def add(self, connection: sa.Connection, kind: str, about: str, **data: str | None) -> None:
+    def add(
+        self, connection: sa.Connection, kind: str, about: str, **data: str | bool | None
+    ) -> None:
         """`kind` happens once to `about`, so the two make an id that a receiver can dedupe on."""
         if self._enabled:
             now = self._clock()

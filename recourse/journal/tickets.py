@@ -35,6 +35,7 @@ class Matter:
     customer_name: str | None = None
     contact: str | None = None
     digest: str | None = None
+    urgent: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ class Ticket:
     @property
     def status(self) -> str:
         return "open" if self.resolved_at is None else "resolved"
+
+    def matter(self, conversation_id: str) -> Matter | None:
+        """What it is about, for as long as it is open."""
+        if self.open_matter is None:
+            return None
+        who = self.customer_id, self.customer_name, self.contact
+        return Matter(self.open_matter, self.line, self.topic, conversation_id, *who, self.digest)
 
 
 class Tickets:
@@ -116,8 +124,11 @@ class Tickets:
         if ticket and not needs_person:
             return ticket
         if ticket:
-            connection.execute(_UPDATE, {"of": ticket.reference, "needs_person": True})
-            ticket = replace(ticket, needs_person=True)
+            contact = joined_contacts(matter.contact, ticket.contact)
+            urgent = ticket.urgent or matter.urgent
+            changes: dict[str, Any] = {"needs_person": True, "contact": contact, "urgent": urgent}
+            connection.execute(_UPDATE, changes | {"of": ticket.reference})
+            ticket = replace(ticket, **changes)
         else:
             ticket = self._insert(connection, matter, needs_person)
         self._note(connection, ticket.reference, note)
@@ -164,9 +175,14 @@ class Tickets:
 
     def _announce(self, connection: sa.Connection, event: str, ticket: Ticket) -> None:
         about = {"reference": ticket.reference, "line": ticket.line, "topic": ticket.topic}
-        self._outbox.add(
-            connection, event, ticket.reference, customer_id=ticket.customer_id, **about
-        )
+        whose = {"customer_id": ticket.customer_id, "urgent": ticket.urgent}
+        self._outbox.add(connection, event, ticket.reference, **whose, **about)
+
+
+def joined_contacts(*contacts: str | None) -> str | None:
+    """Every way to reach someone, once each. The first given comes first."""
+    ways = (way for contact in contacts if contact for way in contact.split(", "))
+    return ", ".join(dict.fromkeys(ways)) or None
 
 
 def _ticket(connection: sa.Connection, query: sa.Select[Any], **values: str) -> Ticket | None:

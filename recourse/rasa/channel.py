@@ -13,7 +13,7 @@ from sanic import Blueprint, HTTPResponse, Request, response
 
 from recourse import runtime
 from recourse.channel import rest
-from recourse.channel.gateway import Admitted, Gateway, widen_thread_pool
+from recourse.channel.gateway import Admitted, Gateway, outage_details, widen_thread_pool
 from recourse.channel.replies import Answered, Reply
 from recourse.engine.domain import Domain
 from recourse.errors import MessageRefused
@@ -28,7 +28,8 @@ class GuardedRestInput(RestInput):
         """Built at the first request, so in the worker and the event loop that will use it."""
         wiring = runtime.current()
         widen_thread_pool(wiring.settings.max_concurrent_turns)
-        out_of_order = Domain.load(PROJECT_ROOT / "domain").render("utter_store_unavailable", {})
+        domain = Domain.load(PROJECT_ROOT / "domain")
+        out_of_order = domain.render("utter_store_unavailable", outage_details(wiring.settings))
         return Gateway(wiring.journal, wiring.sealer, out_of_order)
 
     def blueprint(self, on_new_message: OnNewMessage) -> Blueprint:

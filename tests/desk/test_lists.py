@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from recourse.desk import queries
 from recourse.journal.tickets import Note
 from tests.support.desk import (
@@ -104,3 +106,18 @@ def test_the_desk_works_on_while_the_case_service_is_down(journal, service, asha
     service.stop()
     assert "not listing its cases just now" in asha.get("/desk/cases").text
     assert "no definite answer" in asha.act(f"/desk/tickets/{ticket.reference}/look-up").text
+
+
+def test_an_urgent_ticket_heads_its_queue(journal, asha):
+    older = ask_for_help(journal)
+    journal.clock.now += 60
+    urgent = ask_for_help(journal, urgent=True)
+    page = asha.get("/desk/queues/disputes").text
+    assert page.index(urgent.reference) < page.index(">Urgent<") < page.index(older.reference)
+
+
+@pytest.mark.parametrize("unasked", [True, False])
+def test_the_desk_says_when_it_is_the_demo_unasked(tmp_path, unasked):
+    with open_journal(tmp_path, unasked_demo=unasked) as journal, desk_at(journal) as visitor:
+        pages = [visitor.get("/desk").text, visitor.sign_in().text]
+    assert ["This is the demo" in page for page in pages] == [unasked] * 2

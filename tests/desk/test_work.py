@@ -150,3 +150,25 @@ def test_a_database_outage_is_a_plain_503(tmp_path):
             assert "cannot reach its database" in response.text
         bearer = {"Authorization": f"Bearer {DESK_TOKEN}"}
         assert visitor.get("/desk/export", headers=bearer).status_code == 503
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Parcel 3312 0456 1234 7890 is back",
+        "Scanned as 9400 1118 9922 3344 5678 90",
+        "Sent with 1234567890123456",
+        "Paid to GB82 WEST 1234 5698 7654 32",
+        "Paid to DE89 3704 0044 0532 0130 00",
+    ],
+)
+def test_a_note_keeps_a_long_number_that_is_no_cards(journal, asha, text):
+    ticket = ask_for_help(journal)
+    page = asha.act(f"/desk/tickets/{ticket.reference}/notes", text=text).text
+    assert events(journal, ticket)[-1].text == text
+    assert "Saved, without" not in page
+
+
+def test_staff_are_told_when_a_note_was_cut(journal, asha):
+    notes = f"/desk/tickets/{ask_for_help(journal).reference}/notes"
+    assert "Saved, without" in asha.act(notes, text="Her card is 1234 5678 9012 3456").text

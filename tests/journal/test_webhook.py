@@ -85,7 +85,13 @@ def test_each_filing_and_ticket_is_announced_once_signed_and_without_words(
     filed, opened = receiver.heard
     assert (filed["type"], filed["data"]["reference"]) == ("filing.recorded", attempt.reference)
     assert (opened["type"], opened["timestamp"]) == ("ticket.opened", "2026-10-08T12:00:00Z")
-    about = {"reference": ticket.reference, "line": "bank", "topic": "help", "customer_id": PRIYA}
+    about = {
+        "reference": ticket.reference,
+        "line": "bank",
+        "topic": "help",
+        "urgent": False,
+        "customer_id": PRIYA,
+    }
     assert opened["data"] == about
     assert attempt.filing.payload["statement"] not in str(filed)
     assert [filed["genuine"], opened["genuine"]] == [True, True]

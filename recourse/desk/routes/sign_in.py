@@ -69,6 +69,7 @@ def _form(
         refusal.status if refusal else 200,
         token_signs_in=request.state.sessions.token_signs_in,
         demo=request.state.runtime.settings.demo,
+        unasked_demo=request.state.runtime.settings.unasked_demo,
         refusal=refusal,
         name=name,
         then=then,

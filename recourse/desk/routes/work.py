@@ -25,6 +25,7 @@ _NOTICES = {
     "pending": "The case service gave no definite answer.",
     "settled": "This filing was already settled, so nothing was sent.",
     "note": "Your note was added.",
+    "cut": "Saved, without the card number, code or national number that your words held.",
     "resolved": "The ticket is resolved.",
 }
 
@@ -50,13 +51,13 @@ def add_note(
     ticket, tickets = _ticket(visit, reference), visit.runtime.journal.tickets
     if fault := _fault_in(text, act):
         return _ticket_page(visit, reference, 400, fault=fault, draft=text)
-    note = Note(visit.session.name, act, remove_card_secrets(text))
+    note = Note(visit.session.name, act, remove_card_secrets(text, in_doubt_too=False))
     if act == "note":
         tickets.add_note(ticket.reference, note)
     elif not tickets.resolve(ticket.reference, note):
         fault = "This ticket was already resolved. You can still add your words as a note."
         return _ticket_page(visit, reference, 409, fault=fault, draft=text)
-    return redirect(f"{HOME}/tickets/{ticket.reference}", done=act)
+    return redirect(f"{HOME}/tickets/{ticket.reference}", done=act if note.text == text else "cut")
 
 
 @routes.post("/tickets/{reference}/{check}")

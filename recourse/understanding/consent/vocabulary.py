@@ -69,7 +69,8 @@ EMPTY = words("""
     please kindly thanks thank ty thanx cheers ta appreciate appreciated much lot many ever help
     helpful kind happy glad grateful quickly quick asap immediately urgently urgent today again
     sir madam maam mate dear man buddy friend ji bro boss love um well hey hell heck damn bloody ugh
-    si oui ja da haan gracias merci danke anyway already finally because since bye goodbye idea request size colour color order number
+    si oui ja da haan gracias merci danke anyway already finally because since bye goodbye
+    idea request size colour color order number
     dollar dollars bucks pound pounds quid rupee rupees euro euros cents pence <name> 🙏 🙂 😊 😀
 """)
 

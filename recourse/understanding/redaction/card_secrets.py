@@ -1,9 +1,13 @@
-"""Removes full card numbers, security codes and PINs."""
+"""Removes full card numbers, security codes, PINs and national numbers."""
 
 import re
 from collections.abc import Iterator
 
-from recourse.understanding.redaction.card_numbers import find_card_numbers
+from recourse.understanding.redaction.card_numbers import (
+    find_card_numbers,
+    find_certain_card_numbers,
+)
+from recourse.understanding.redaction.national_numbers import find_national_numbers
 from recourse.understanding.values.corrections import CORRECTION
 from recourse.understanding.values.currencies import UNIT
 from recourse.understanding.values.normal import trace
@@ -14,7 +18,7 @@ REMOVED = "[removed]"
 
 # In India a "PIN code" of six digits is a postcode.
 _PIN = r"[mt]?pin(?! ?code\W{1,3}(?:is )?\d(?: ?\d){5}(?! ?\d))|p i n"
-_CUE = (
+CODE_CUE = (
     rf"\b(?:{_PIN}|c ?v ?[vc](?:2(?!\d\d\b))?|c ?s ?c|ccv|cid|o ?t ?p|pass ?code|password"
     r"|(?:security|verification|secret|sms|access|card|one[ -]time) (?:code|digits)"
     r"|(?:security|secret) number|[34][ -]digit (?:code|number)"
@@ -33,8 +37,8 @@ _DIGITS = (
 _SECRETS = [
     re.compile(pattern)
     for pattern in (
-        rf"{_CUE}(?:{_LEAD_IN}\0+)?{_LEAD_IN}{_DIGITS}",
-        rf"(?<![\d$£€₹]){_DIGITS} (?:is|was) (?:my|the) {_CUE}",
+        rf"{CODE_CUE}(?:{_LEAD_IN}\0+)?{_LEAD_IN}{_DIGITS}",
+        rf"(?<![\d$£€₹]){_DIGITS} (?:is|was) (?:my|the) {CODE_CUE}",
         r"\bpass(?:word|code)(?: is |: ?| = )(?P<secret>(?=[^ ]{0,40}\d)[^ \0]{3,40}(?<![.,]))",
     )
 ]
@@ -47,10 +51,14 @@ _REPAIR = re.compile(CORRECTION + _DIGITS)
 _ENDING = re.compile(r"ending (?:in |with )?\d(?: ?\d){3}\b")
 
 
-def remove_card_secrets(text: str) -> str:
-    """The text with each card number cut to its last four digits, and each secret code removed."""
+def remove_card_secrets(text: str, *, in_doubt_too: bool = True) -> str:
+    """The text with each card number cut to its last four digits, and each secret code removed.
+
+    Callers mistype, so by default whatever looks like a card number is taken for one.
+    """
     traced = trace(text)
-    numbers = list(find_card_numbers(traced.text))
+    find = find_card_numbers if in_doubt_too else find_certain_card_numbers
+    numbers = list(find(traced.text))
     edits = [(number.span, f"card ending {number.digits[-4:]}") for number in numbers]
     edits += [(span, REMOVED) for span in _secrets(traced.text, [n.span for n in numbers])]
     return replace(text, [(traced.origin(span), shown) for span, shown in edits])
@@ -58,6 +66,7 @@ def remove_card_secrets(text: str) -> str:
 
 def _secrets(text: str, numbers: list[Span]) -> Iterator[Span]:
     rest = take(text, numbers + [ending.span() for ending in _ENDING.finditer(text)])
+    yield from find_national_numbers(rest)
     found = [match for pattern in _SECRETS for match in pattern.finditer(rest)]
     found += [match for _, end in numbers if (match := _AFTER_NUMBER.match(rest, end))]
     while found:
