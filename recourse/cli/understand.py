@@ -1,7 +1,8 @@
 """`recourse understand`: what the assistant would make of each line, as an opening."""
 
 import json
-import sys
+
+from recourse.cli.piped import piped_lines
 
 
 def understand() -> None:
@@ -21,8 +22,7 @@ def understand() -> None:
     }
     interpreter = Interpreter(Settings.from_env(), descriptions)
     with asyncio.Runner() as loop:
-        for raw in sys.stdin.buffer:
-            text = raw.decode("utf-8-sig", errors="replace").strip()
+        for text in piped_lines():
             reading = loop.run(interpreter.interpret(text, Situation())) if text else None
             found = (
                 {"flows": reading.flows, "sure": reading.sure}

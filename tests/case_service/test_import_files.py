@@ -12,6 +12,7 @@ import openpyxl
 import pytest
 
 from recourse.case_service.importing import BookError, Hints, load
+from recourse.case_service.importing.encoding import detect
 from recourse.case_service.schema import SCHEMA
 from recourse.database import Database
 from tests.case_service.harness import BOOK, contents
@@ -162,13 +163,41 @@ def test_dates_that_a_spreadsheet_half_converted_are_refused(database, tmp_path)
         ("Jürgen", "cp850"),
     ],
 )
-def test_an_encoding_that_is_not_western_is_asked_for(empty, tmp_path, name, encoding):
+def test_another_encoding_is_asked_for_or_its_reading_is_shown(empty, tmp_path, name, encoding):
     file = tmp_path / "customers.csv"
     file.write_bytes(f"customer_id,first_name,last_name\nC,{name},X".encode(encoding))
-    with pytest.raises(BookError, match=r"customers\.csv, line 2: .* --encoding"):
-        load(file, empty, Hints())
+    try:
+        (said,) = load(file, empty, Hints(), dry_run=True).notes
+        assert name.encode(encoding).decode("cp1252") in said
+    except BookError as refusal:
+        said = str(refusal)
+    assert re.search(r"customers\.csv: .* --encoding", said)
     load(file, empty, Hints(encoding=encoding))
     assert contents(empty)["customers"][0]["first_name"] == name
+
+
+def test_a_file_full_of_another_alphabet_is_refused(empty, tmp_path):
+    rows = "".join(f"C{n},Ольга,Иванова\n" for n in range(20))
+    file = tmp_path / "customers.csv"
+    file.write_bytes(f"customer_id,first_name,last_name\n{rows}".encode("cp1251"))
+    with pytest.raises(BookError, match=r"neither Unicode nor Windows-1252.* --encoding"):
+        load(file, empty, Hints())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("given", [None, "cp1252"])
+def test_an_accent_counts_however_late_it_comes(tmp_path, encoding, given):
+    rows = "".join(f"C{n},Ann,Lee\n" for n in range(100_000))
+    text = f"customer_id,first_name,last_name\n{rows}D,Zoë,O’Neill"
+    (file := tmp_path / "customers.csv").write_bytes(text.encode(encoding))
+    assert file.read_text(detect(file, given))[-11:] == "Zoë,O’Neill"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_sample_of_a_big_file_cuts_no_character(tmp_path, encoding):
+    text = "customer_id,first_name,last_name\n" + "C1,美咲,𠮷田\n" * 100_000
+    (file := tmp_path / "customers.csv").write_bytes(text.encode(encoding))
+    assert file.read_text(detect(file, "cp1250")) == text
 
 
 @pytest.mark.parametrize(
@@ -190,7 +219,7 @@ def test_western_text_needs_no_option_and_the_guess_is_reported(empty, tmp_path,
         ("stock.csv", b"sku,product_id,variant,quantity,Qty", "two columns stand for quantity"),
         ("stock.csv", b"sku,product_id,quantity,variant\nS,P,1,red, L", "row 2: has more values"),
         ("stock.csv", b'sku,product_id,variant,quantity\nS,P,"red,1\nT,P,"x",1', "row 2: a quot"),
-        ("stock.csv", b"\xef\xbb\xbfsku,product_id,variant,quantity\nS,P,\xe9,1", "not utf-8"),
+        ("stock.csv", b"\xef\xbb\xbfsku,product_id,variant,quantity\nS,P,\xe9,1", "ï»¿sku"),
         ("stock.xlsx", b"PK\x03\x04 cut short", "a damaged one"),
         ("stock.xls", b"\xd0\xcf\x11\xe0", "save it as CSV, or as xlsx"),
         ("notes.csv", b"a,b\n1,2", "neither its name nor its header"),

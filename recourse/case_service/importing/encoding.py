@@ -1,87 +1,62 @@
-"""Works out a text file's encoding, and stops where that would be a guess."""
+"""Asks charset-normalizer for a text file's encoding, on a sample of bounded size."""
 
 from __future__ import annotations
 
 import codecs
+import math
 import re
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
 
 from recourse.case_service.importing.problems import BookError, quoted
 
 WESTERN = "cp1252"
-_COMMON = [*(f"cp{n}" for n in (*range(1250, 1259), 850, 932, 949, 950)), "gb18030", "mac_roman"]
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# The accented letters of each language that Windows-1252 was made for.
-_ALPHABETS = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "àáâãçéêíóôõú", "àèéìíòóùúïç", "åäöæøéü")
-_BETWEEN_WORDS = re.compile(r"[\xa0’‘“”–—…•·«»°®™©×²µ]|(?<!\w)[€£¥¿¡§½¼¾](?!\w)|\b[Nn]?[ºª]")
-_RUN_OF_LETTERS = re.compile(r"[A-Za-z\x80-\xff]+")
+_UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+# The library's own 0.2 turns away short lists that are rich in symbols.
+_MOST_NOISE = 0.5
+_PIECE_BYTES, _MOST_PIECES = 4096, 256
+_ACCENTED_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-@\[-`{-\x7f]*")
 
 
 def detect(path: Path, given: str | None) -> str:
-    """A mark in the file wins over `given`, and so does valid UTF-8, so a book may mix them."""
+    """Unicode stays a candidate beside `given`, so a book may mix them."""
+    found = from_bytes(
+        _sample(path),
+        cp_isolation=[*_UNICODE, given or WESTERN],
+        threshold=math.inf if given else _MOST_NOISE,
+    ).best()
+    if found is None:
+        raise BookError(
+            f"{path.name}: the text is neither Unicode nor {given or 'Windows-1252'}. Save it as"
+            " CSV UTF-8, or name its encoding, such as --encoding cp1250"
+        )
+    return "utf-8-sig" if found.encoding == "utf_8" else codecs.lookup(found.encoding).name
+
+
+def caveat(path: Path, encoding: str | None) -> str | None:
+    """Other encodings can pass for Windows-1252, and only a reader can tell."""
+    if encoding != WESTERN:
+        return None
+    words = dict.fromkeys(_ACCENTED_WORD.findall(_sample(path).decode(WESTERN)))
+    examples = ", ".join(map(quoted, islice(words, 3)))
+    return f"read as Windows-1252, which gives {examples}; --encoding names another"
+
+
+def _sample(path: Path) -> bytes:
+    """The file's start, then the pieces that are not plain ASCII, however late they come."""
     with path.open("rb") as file:
-        start = file.read(64)
-    if marked := next((name for mark, name in _MARKS if start.startswith(mark)), None):
-        return marked
-    if len(start) >= 4 and start.count(0) * 3 > len(start):
-        return "utf-16-le" if start[0] else "utf-16-be"
-    if _is_utf8(path):
-        return "utf-8"
-    if given is None:
-        _require_western(path)
-    return given or WESTERN
+        pieces = _pieces(file)
+        telling = chain(islice(pieces, 1), (piece for piece in pieces if not piece.isascii()))
+        return b"".join(islice(telling, _MOST_PIECES))
 
 
-def _is_utf8(path: Path) -> bool:
-    try:
-        with path.open(encoding="utf-8") as file:
-            while file.read(1 << 20):
-                pass
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _require_western(path: Path) -> None:
-    """Nearly any bytes decode as Windows-1252, so the test is whether they then spell words."""
-    with path.open(encoding="latin-1") as file:
-        for number, line in enumerate(file, 1):
-            runs = [] if line.isascii() else _RUN_OF_LETTERS.findall(line)
-            if odd := next((run for run in runs if not _is_western(run)), None):
-                raise BookError(
-                    f"{path.name}, line {number}: the text is not UTF-8, and does not read as"
-                    " Western European. Save it as CSV UTF-8, or name its encoding:"
-                    f" {_suggestions(path, odd.encode('latin-1'))}"
-                )
-
-
-def _is_western(run: str) -> bool:
-    text = run.encode("latin-1").decode(WESTERN, errors="replace")
-    return all(word.isascii() or _is_word(word) for word in _BETWEEN_WORDS.split(text))
-
-
-def _is_word(word: str) -> bool:
-    accented = [letter for letter in word if not letter.isascii()]
-    capital_within = any(not c.isascii() and c.isupper() for c in word[1:]) and not word.isupper()
-    if capital_within or len(accented) > max(1, len(word) * 0.6):
-        return False
-    return any(all(c.lower() in alphabet for c in accented) for alphabet in _ALPHABETS)
-
-
-def _suggestions(path: Path, word: bytes) -> str:
-    """Detection is unsure on little text, so each guess is shown with its reading of the word."""
-    from charset_normalizer import from_bytes
-
-    with path.open("rb") as file:
-        sample = b"".join(line for line in file.readlines(1 << 20) if not line.isascii())
-    guesses = [guess.encoding for guess in from_bytes(sample, cp_isolation=_COMMON)]
-    return "; ".join(
-        f"--encoding {name} gives {quoted(word.decode(name, errors='replace'))}"
-        for name in dict.fromkeys([*guesses[:4], WESTERN])
-    )
+def _pieces(file: BinaryIO) -> Iterator[bytearray]:
+    """Each ends on four aligned ASCII bytes, which cuts no character of any encoding."""
+    while piece := bytearray(file.read(_PIECE_BYTES)):
+        while not piece[-4:].isascii() and (more := file.read(4)):
+            piece += more
+        yield piece

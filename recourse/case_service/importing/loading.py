@@ -11,7 +11,6 @@ from pathlib import Path
 from sqlalchemy.exc import IntegrityError
 
 from recourse.case_service.importing import merging, returns
-from recourse.case_service.importing.encoding import WESTERN
 from recourse.case_service.importing.hints import Hints
 from recourse.case_service.importing.merging import Tally
 from recourse.case_service.importing.problems import BookError, Problems, quoted
@@ -110,8 +109,8 @@ def _notes(book: Book) -> Iterator[str]:
     for name in book.passed_over:
         yield f"{name}: passed over, since it is not a table of a book"
     for source in book.sources:
-        name, hints = source.sheet.name, source.sheet.hints
+        name = source.sheet.name
         if source.unknown:
             yield f"{name}: columns not used: {', '.join(map(quoted, source.unknown))}"
-        if hints.encoding == WESTERN:
-            yield f"{name}: read as Windows-1252; --encoding names another"
+        if source.sheet.caveat:
+            yield f"{name}: {source.sheet.caveat}"

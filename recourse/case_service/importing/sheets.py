@@ -23,11 +23,12 @@ Row = tuple[int, Sequence[Cell], float]
 
 
 class Sheet(Protocol):
-    """`name` is for messages, and `title` may say which table this is."""
+    """`name` and `caveat` are for messages, and `title` may say which table this is."""
 
     name: str
     title: str
     hints: Hints
+    caveat: str | None
 
     def rows(self) -> Iterator[Row]:
         """Each row's number as a spreadsheet shows it, its cells, and the share read so far."""
@@ -37,6 +38,7 @@ class TextSheet:
     def __init__(self, path: Path, hints: Hints) -> None:
         self.name, self.title, self._path = path.name, path.stem, path
         self.hints = replace(hints, encoding=encoding.detect(path, hints.encoding))
+        self.caveat = encoding.caveat(path, self.hints.encoding)
         self._separator = max(",;\t|", key=self._headings_found)
 
     def rows(self) -> Iterator[Row]:

@@ -143,7 +143,8 @@ def _require_sound_header(source: Source) -> None:
         )
     where = f"{name}, row {source.header_row}"
     if source.missing:
-        raise BookError(f"{where}: the header lacks {', '.join(source.missing)}")
+        caveat = f" ({source.sheet.caveat})" if source.sheet.caveat else ""
+        raise BookError(f"{where}: the header lacks {', '.join(source.missing)}{caveat}")
     for heading in source.unknown:
         if column := table.headings.get(simplified(heading)):
             raise BookError(f"{where}: two columns stand for {column.name}: rename one")

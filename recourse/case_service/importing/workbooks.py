@@ -20,6 +20,8 @@ from recourse.case_service.importing.sheets import Row
 
 
 class Worksheet:
+    caveat: str | None = None
+
     def __init__(self, file_name: str, sheet: Any, hints: Hints) -> None:
         self.name, self.title = f"{file_name}, sheet {sheet.title}", str(sheet.title)
         self.hints, self._sheet, self._stated_rows = hints, sheet, sheet.max_row or 0
@@ -41,7 +43,7 @@ def worksheets(path: Path, hints: Hints) -> Iterator[list[Worksheet]]:
         with _damage_explained(path.name):
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
         with closing(workbook):
-            hints = replace(hints, day_zero=workbook.epoch, encoding=None)
+            hints = replace(hints, day_zero=workbook.epoch)
             yield [Worksheet(path.name, sheet, hints) for sheet in workbook.worksheets]
 
 
