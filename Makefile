@@ -17,6 +17,7 @@ help: ## Show this list
 
 setup: installed ## Install Recourse into .venv, and train understanding
 	@$(BIN)/python -c "from recourse.understanding import routing; print('Ready:', routing.train().description)"
+	@command -v recourse >/dev/null || echo "To use the recourse command: . .venv/bin/activate"
 
 env: ## Write .env from .env.example, unless there is one
 	@if [ -e .env ]; then echo ".env is already there, and was left alone."; \

@@ -71,6 +71,7 @@ def _bare_app(runtime: Runtime) -> FastAPI:
         app.add_exception_handler(kind, _explain)
 
     @app.get("/health")
+    @app.head("/health", include_in_schema=False)
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 

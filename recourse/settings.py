@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import os
-import re
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from dotenv import dotenv_values
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -24,10 +22,17 @@ from pydantic import (
 
 from lib.policy import Line, Policy
 from recourse.errors import SettingsError
+from recourse.urls import service_url, web_url
 
 VENDOR_KEYS = ("rasa_license", "anthropic_api_key", "speechmatics_api_key", "rime_api_key")
+_SECRETS = ("service_token", "desk_token", "customer_secret", "channel_token", "webhook_secret")
+_FREE_TEXT = ("state", "bank_name", "shop_name", "return_address", "emergency_number", *_SECRETS)
+_GUARDS = (
+    *("token_only", "identity_minutes", "consent_minutes", "lockout_failures", "lockout_hours"),
+    *("transcript_days", *_SECRETS),
+)
 _Prefix = Annotated[str, StringConstraints(pattern=r"^[A-Z0-9]{1,8}$")]
-_Url = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/]+\S*$")]
+_Url = Annotated[str, AfterValidator(web_url)]
 _Secret = Annotated[str | None, Field(repr=False, pattern=r"^[ -~]+$")]
 
 
@@ -36,7 +41,7 @@ class Settings(BaseModel):
 
     state: Path = Path(".recourse")
     database_url: str | None = Field(default=None, repr=False)
-    case_service: _Url | None = None
+    case_service: Annotated[str, AfterValidator(service_url)] | None = None
     service_timeout: PositiveFloat = 2
     as_of: datetime | None = None
     demo: bool = False
@@ -93,7 +98,9 @@ class Settings(BaseModel):
         try:
             return cls(**{name: value for name, value in given.items() if value != ""})  # type: ignore[arg-type]
         except ValidationError as error:
-            causes = {str(e["loc"][0]): e["msg"] for e in error.errors()}
+            causes = {
+                str(e["loc"][0]): e["msg"].removeprefix("Value error, ") for e in error.errors()
+            }
             if "as_of" in causes:
                 causes["as_of"] = "this, or --as-of, must be a time such as 2026-09-30T12:00Z"
             faults = (f"{variable(name)}: {cause}" for name, cause in causes.items())
@@ -152,19 +159,38 @@ def variable(field: str) -> str:
     return field.upper() if field in VENDOR_KEYS else f"RECOURSE_{field.upper()}"
 
 
-def load_env_file(path: Path = Path(".env")) -> None:
-    """Fills in the variables that the environment lacks, whichever editor saved the file."""
+def load_env_file(path: Path = Path(".env")) -> list[str]:
+    """Fills in the variables that the environment lacks, and gives its doubts about the file."""
     if not path.is_file():
-        return
-    raw = path.read_bytes()
-    wide = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    if "\0" in text or text.startswith("{\\rtf"):
-        raise SettingsError(f"{path} is not plain text: save it as UTF-8")
-    # Word processors curl the quotes around a value.
-    text = re.sub(r"=[ \t]*[“‘](.*)[”’][ \t]*$", r'="\1"', re.sub(r"\r\n?", "\n", text), flags=re.M)
-    for name, value in dotenv_values(stream=io.StringIO(text), interpolate=False).items():
-        os.environ.setdefault(name, value or "")
+        return [f"{path} is a link to a file that is missing"] if _is_broken_link(path) else []
+    from recourse import env_file
+
+    found = env_file.read(path, free_text=[variable(name) for name in _FREE_TEXT])
+    for name, value in found.values.items():
+        try:
+            os.environ.setdefault(name, value)
+        except UnicodeEncodeError:
+            where = f"{path}, line {found.lines[name]}"
+            raise SettingsError(f"{where}: this needs a UTF-8 locale: set LC_ALL=C.UTF-8") from None
+    # Rasa and its libraries would read the file again, by other rules and only as UTF-8.
+    os.environ.setdefault("PYTHON_DOTENV_DISABLED", "true")
+    return found.doubts + [
+        f"{path}, line {found.lines[name]}: {name} is unset, since the environment has it empty"
+        for name in map(variable, _GUARDS)
+        if found.values.get(name) and not os.environ[name].strip()
+    ]
+
+
+def _is_broken_link(path: Path) -> bool:
+    return path.is_symlink() and not path.exists()
+
+
+def misspelt_variables() -> list[str]:
+    import difflib
+
+    known = [variable(field) for field in Settings.model_fields]
+    return [
+        f"{ascii(name)[1:-1]} is not a setting; did you mean {close[0]}?"
+        for name in sorted(os.environ.keys() - set(known))
+        if (close := difflib.get_close_matches(name.upper(), known, 1, cutoff=0.92))
+    ]

@@ -60,6 +60,40 @@ def test_a_bad_value_is_named_by_its_variable_and_not_repeated(read_env, line):
     assert value not in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("field", "url", "cause"),
+    [
+        ("case_service", "https://me:hunter2@cases.example.org", "replace the bearer token"),
+        ("case_service", "https://hunter2@cases.example.org", "replace the bearer token"),
+        ("case_service", "https://me:hunter2/x@cases.example.org", "port is malformed"),
+        ("case_service", "https://cases.example.org:80a", "port is malformed"),
+        ("case_service", "https://cases.example.org?key=hunter2", "no `?`"),
+        ("case_service", "https://two..dots.invalid", "host or its port"),
+        ("case_service", "cases.example.org", "not a URL"),
+        ("case_service", "https://cases.example.org:99999", "1 to 65535"),
+        ("webhook_url", "https://me:hunter2@hooks.example.org:99999", "1 to 65535"),
+        ("label_url", "https://labels.example.org:x/{reference}", "port is malformed"),
+    ],
+)
+def test_an_unusable_url_is_refused_by_name_without_its_password(field, url, cause):
+    with pytest.raises(SettingsError, match=f"{variable(field)}: .*{re.escape(cause)}") as error:
+        Settings.from_env(**{field: url})
+    assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("field", "url"),
+    [
+        ("case_service", "http://[::1]:5060/v1/"),
+        ("case_service", "http://case_service/tenants/a@b"),
+        ("webhook_url", "https://me:hunter2@hooks.example.org:8443/in?key=1"),
+        ("label_url", "https://{reference}.labels.example.org/#/print?r={reference}"),
+    ],
+)
+def test_a_usable_url_is_kept_as_it_was_written(field, url):
+    assert getattr(Settings.from_env(**{field: url}), field) == url
+
+
 def test_the_locale_decides_the_order_of_day_and_month():
     orders = [Settings(locale=name).day_first for name in ("en_GB", "en-IN", "en_US")]
     assert orders == [True, True, False]

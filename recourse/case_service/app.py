@@ -196,6 +196,7 @@ class _Service(FastAPI):
         super().__init__(title="Recourse case service", version="1", openapi_url=None)
         self.include_router(routes)
         self.get("/health", operation_id="health")(health)
+        self.head("/health", include_in_schema=False)(health)
 
     def openapi(self) -> dict[str, Any]:
         """Adds what `Case.details` holds for each kind, which the record's own type cannot say."""

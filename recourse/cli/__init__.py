@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -11,7 +12,7 @@ from recourse.cli.doctor import doctor
 from recourse.cli.erase import erase_customer
 from recourse.cli.importing import import_book
 from recourse.cli.project import inspect, reset, run, test_rasa, train, validate
-from recourse.cli.serving import case_service, serve
+from recourse.cli.serving import announce, case_service, serve
 from recourse.cli.staff import staff
 from recourse.cli.talk import talk
 from recourse.cli.understand import understand
@@ -35,11 +36,30 @@ app.command("erase")(erase_customer)
 app.add_typer(staff, name="staff")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"recourse {version('recourse')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    if context.obj and context.invoked_subcommand != "doctor":  # It reports them itself.
+        announce(*(f"Warning: {doubt}" for doubt in context.obj))
+
+
 def main() -> None:
-    from recourse.settings import load_env_file
+    from recourse.settings import load_env_file, misspelt_variables
 
     try:
-        load_env_file()
-        app()
+        doubts = load_env_file() + misspelt_variables()
+        app(obj=doubts)
     except RecourseError as error:
         sys.exit(f"recourse: {error}")

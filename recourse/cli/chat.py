@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from recourse.cli.options import AsOf, CaseService, State
+from recourse.cli.piped import piped_lines
 from recourse.cli.serving import announce, started, stopping_cleanly
 
 if TYPE_CHECKING:
@@ -53,7 +55,7 @@ def chat(
         runtime = stack.enter_context(started(settings))
         assistant, loop = Assistant(runtime), stack.enter_context(asyncio.Runner())
         stack.callback(lambda: loop.run(assistant.close()))
-        announce(*parts_in_use(runtime.settings, on_rasa=False, bundled=not settings.case_service))
+        announce(*parts_in_use(runtime, on_rasa=False, bundled=not settings.case_service))
         if runtime.settings.demo and sys.stdin.isatty():
             announce(
                 "", *(f"Try: {_HINTS[line]}" for line in settings.open_lines), "Ctrl-D ends.\n"
@@ -70,38 +72,33 @@ def _converse(assistant: Assistant, loop: asyncio.Runner, token: str | None) -> 
     from recourse.errors import MessageRefused
 
     sender = uuid.uuid4().hex
-    line: str | None = "/session_start" if sys.stdin.isatty() else _next_line()
-    while line is not None:
+    for line in _typed() if sys.stdin.isatty() else _echoed():
         try:
             turn = assistant.converse(sender, line, token=token)
             for reply in loop.run(turn, context=contextvars.copy_context()):
                 print(f"bot: {reply.text}", flush=True)
         except MessageRefused as refusal:
             announce(f"Not sent: {refusal}")
-        line = _next_line()
 
 
-def _next_line() -> str | None:
-    """The next line that is not blank. One from a pipe is echoed, as if it had been typed."""
+def _typed() -> Iterator[str]:
+    import readline  # noqa: F401  (gives input() editing and history)
+
+    yield "/session_start"
+    with suppress(EOFError):
+        while True:
+            if (line := input("you: ")).strip():
+                yield line
+    print()
+
+
+def _echoed() -> Iterator[str]:
+    """A line from a pipe is shown as if it had been typed."""
     from recourse.understanding.redaction import remove_card_secrets
 
-    while True:
-        if sys.stdin.isatty():
-            import readline  # noqa: F401  (gives input() editing and history)
-
-            try:
-                line = input("you: ")
-            except EOFError:
-                print()
-                return None
-        elif raw := sys.stdin.buffer.readline():
-            line = raw.decode("utf-8-sig", errors="replace").strip()
-            if line:
-                print(f"you: {remove_card_secrets(line)}")
-        else:
-            return None
-        if line.strip():
-            return line
+    for line in filter(None, piped_lines()):
+        print(f"you: {remove_card_secrets(line)}")
+        yield line
 
 
 def _show(step: Step) -> None:

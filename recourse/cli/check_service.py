@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, confirm, echo
 
 from recourse.errors import SettingsError
+from recourse.urls import service_url
 
 
 def check_service(
@@ -49,11 +50,7 @@ def print_contract() -> None:
 
 
 def _require_url(url: str) -> None:
-    from httpx import URL, InvalidURL
-
     try:
-        usable = URL(url).scheme in ("http", "https") and URL(url).host
-    except InvalidURL:
-        usable = False
-    if not usable:
-        raise SettingsError(f"{url} is not a URL, such as https://cases.example.org")
+        service_url(url)
+    except ValueError as error:
+        raise SettingsError(f"the service's URL: {error}") from None

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from typer import Exit
+from typer import Context, Exit
 
 from recourse.cli.options import CaseService, State
 from recourse.errors import RecourseError, SettingsError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from recourse.settings import Settings
 
 
-def doctor(state: State = None, case_service: CaseService = None) -> None:
+def doctor(context: Context, state: State = None, case_service: CaseService = None) -> None:
     """Say which engine, keys, models and database are in use, and what is wrong."""
     from recourse.settings import Settings
     from recourse.state import locate
@@ -25,7 +25,7 @@ def doctor(state: State = None, case_service: CaseService = None) -> None:
     checks: dict[str, Callable[[Settings], str]] = {
         "Engine": _engine,
         "Keys": _keys,
-        "Variables": _variables,
+        "Variables": lambda _: _variables(context.obj),
         "Understanding": _understanding,
         "Speech": _speech,
         "Database": _database,
@@ -58,21 +58,9 @@ def _keys(settings: Settings) -> str:
     return ", ".join(states) + " (none was tried against its vendor)"
 
 
-def _variables(_: Settings) -> str:
-    import difflib
-    import os
-
-    from recourse.settings import Settings, variable
-
-    known = [variable(field) for field in Settings.model_fields]
-
-    def misspelt() -> Iterator[str]:
-        for name in os.environ.keys() - set(known):
-            if close := difflib.get_close_matches(name, known, 1, cutoff=0.92):
-                yield f"{name} is not a setting; did you mean {close[0]}?"
-
-    if faults := sorted(misspelt()):
-        raise SettingsError(" ".join(faults))
+def _variables(doubts: list[str] | None) -> str:
+    if doubts:
+        raise SettingsError("\n         ".join(doubts))
     return "all valid"
 
 
@@ -89,7 +77,7 @@ def _speech(settings: Settings) -> str:
 
 
 def _database(settings: Settings) -> str:
-    from recourse.cli.parts import database_in_use
+    from recourse.cli.parts import store_name
     from recourse.database import Database
     from recourse.journal import Journal
     from recourse.journal.schema import SCHEMA
@@ -98,8 +86,9 @@ def _database(settings: Settings) -> str:
         with database.write():  # Fails if the store is locked or read-only.
             pass
         pending, oldest = Journal(database, settings).attempts.backlog()
+        store = store_name(database)
     waiting = f", the oldest for {oldest:.0f} s" if pending else ""
-    return f"{database_in_use(settings)}; {pending} filings pending{waiting}"
+    return f"{store}; {pending} filings pending{waiting}"
 
 
 def _case_service(settings: Settings) -> str:

@@ -26,6 +26,7 @@ def erase_customer(
     state: State = None,
 ) -> None:
     """Erase a customer's transcripts, words and contact details from the assistant's journal."""
+    from recourse.cli.parts import store_name
     from recourse.database import Database
     from recourse.errors import RecourseError
     from recourse.journal import Journal
@@ -35,20 +36,20 @@ def erase_customer(
     from recourse.state import locate
 
     settings = locate(Settings.from_env(state=state))
-    place = "the database" if settings.database_url else settings.state
     # Opening a journal would create it, and a mistyped folder would pass for a clean one.
     if not settings.database_url and not (settings.state / f"{SCHEMA.name}.db").exists():
-        raise RecourseError(f"there is no journal in {place}: check --state")
+        raise RecourseError(f"there is no journal in {settings.state}: check --state")
     with closing(Database.open(SCHEMA, settings.state, settings.database_url)) as database:
-        journal = Journal(database, settings)
+        journal, place = Journal(database, settings), store_name(database)
         if not customer_id.isprintable() or not knows(journal, customer_id):
             raise RecourseError(f"{place} holds nothing of a customer with the id {customer_id!r}")
         if not yes:
             typer.confirm(
                 f"Erase the transcripts of {customer_id}, and their words on filings and tickets,"
-                " open tickets included? This cannot be undone.",
+                f" open tickets included, from {place}? This cannot be undone.",
                 abort=True,
             )
+        typer.echo(f"Store: {place}")
         typer.echo(_report(customer_id, erase(journal, customer_id)))
 
 

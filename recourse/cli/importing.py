@@ -1,6 +1,8 @@
 """`recourse import`."""
 
 import codecs
+import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -40,6 +42,7 @@ def import_book(
     """Load your customers, cards, charges, orders and stock into the bundled case service."""
     from recourse.case_service.importing import Hints, load
     from recourse.case_service.schema import SCHEMA
+    from recourse.cli.parts import store_name
     from recourse.database import Database
     from recourse.settings import Settings
 
@@ -47,15 +50,17 @@ def import_book(
     hints = Hints(date_order, decimal, _encoding(encoding), _zone(time_zone), charges)
     database = Database.open(SCHEMA, settings.state, settings.database_url)
     with closing(database), _progress_bar() as progress:
+        store = store_name(database)
         report = load(book, database, hints, dry_run=dry_run, progress=progress)
     for tally in report.tallies:
         counts = f"{tally.new:,} new, {tally.changed:,} changed, {tally.unchanged:,} unchanged"
         echo(f"{tally.table}: {counts} ({tally.sheet})")
     for note in report.notes:
         echo(f"Note: {note}")
-    store = "PostgreSQL" if settings.database_url else database.file
-    done = f"Imported into {store}. To try it: recourse chat --state {settings.state}"
-    echo("Dry run: nothing was imported." if dry_run else done)
+    program = "recourse" if shutil.which("recourse") else sys.argv[0]
+    trial = shlex.join([program, "chat", "--state", str(settings.state)])
+    done = f"Imported into {store}. To try it: {trial}"
+    echo(f"Dry run: nothing was imported. The store is {store}." if dry_run else done)
 
 
 def _encoding(name: str | None) -> str | None:

@@ -34,7 +34,7 @@ def serve_on_rasa(settings: Settings, host: str, port: int, *, inspector: bool) 
     """The desk takes the port after Rasa's. Gives Rasa's exit status if it ends by itself."""
     logs.configure()
     with stopping_cleanly(), listen(host, port + 1) as desk, started(settings) as runtime:
-        announce(*parts_in_use(runtime.settings, on_rasa=True, bundled=not settings.case_service))
+        announce(*parts_in_use(runtime, on_rasa=True, bundled=not settings.case_service))
         launcher.train_if_needed(runtime.settings)
         url, arguments = (
             address(host, port),

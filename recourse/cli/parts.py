@@ -1,6 +1,15 @@
 """Which parts the keys have turned on, as start-up and `recourse doctor` print it."""
 
-from recourse.settings import Settings
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    import psycopg
+
+    from recourse.database import Database
+    from recourse.runtime import Runtime
+    from recourse.settings import Settings
 
 UNASKED_DEMO = (
     "this is the demo's made-up data under your company's name. For your own data, run"
@@ -8,18 +17,19 @@ UNASKED_DEMO = (
 )
 
 
-def parts_in_use(settings: Settings, *, on_rasa: bool, bundled: bool) -> list[str]:
+def parts_in_use(runtime: Runtime, *, on_rasa: bool, bundled: bool) -> list[str]:
+    settings = runtime.settings
     return [
         f"Engine: {'Rasa Pro' if on_rasa else 'built-in'}",
         f"Understanding: {understanding_in_use(settings)}",
-        f"Database: {database_in_use(settings)}",
+        f"Database: {store_name(runtime.journal.database)}",
         f"Case service: {f'bundled, on {data_in_use(settings)}' if bundled else 'your own'}",
         *demo_warning(settings),
     ]
 
 
 def data_in_use(settings: Settings) -> str:
-    return "demo data" if settings.demo else "your imported data"
+    return "demo data" if settings.demo or settings.unasked_demo else "your imported data"
 
 
 def demo_warning(settings: Settings) -> list[str]:
@@ -37,5 +47,10 @@ def understanding_in_use(settings: Settings) -> str:
     return f"{warm_up()}, then {fallback}"
 
 
-def database_in_use(settings: Settings) -> str:
-    return "PostgreSQL" if settings.database_url else f"SQLite in {settings.state}"
+def store_name(database: Database) -> str:
+    """PostgreSQL's is taken from the connection, since its URL may hold a password."""
+    if database.file:
+        return f"SQLite in {database.file.absolute()}"
+    with database.read() as connection:
+        reached = cast("psycopg.Connection", connection.connection.driver_connection).info
+        return f"PostgreSQL database {reached.dbname} at {reached.host}:{reached.port}"

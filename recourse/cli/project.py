@@ -115,9 +115,9 @@ def reset(state: State = None) -> None:
     from recourse.settings import Settings
     from recourse.state import DEMO_FOLDER
 
-    folder = Settings.from_env(state=state).state / DEMO_FOLDER
+    folder = Settings.from_env(state=state).state.absolute() / DEMO_FOLDER
     if not folder.exists():
-        announce("The demo is already fresh.")
+        announce(f"The demo is already fresh: there is no {folder}.")
         return
     try:
         shutil.rmtree(folder)

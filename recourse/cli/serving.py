@@ -41,7 +41,7 @@ def case_service(
     """Run the bundled system of record, alone."""
     from recourse import logs
     from recourse.case_service.hosting import bundled_app
-    from recourse.cli.parts import data_in_use, demo_warning
+    from recourse.cli.parts import data_in_use, demo_warning, store_name
     from recourse.secrets import require_off_loopback, with_secrets
     from recourse.settings import Settings
     from recourse.state import locate
@@ -53,7 +53,8 @@ def case_service(
     settings = with_secrets(locate(settings))
     with stopping_cleanly(), listen(host, port) as listener, bundled_app(settings) as app:
         announce(f"Case service: {address(host, listener.getsockname()[1])}")
-        announce(f"Data: {data_in_use(settings)}", *demo_warning(settings))
+        store = store_name(app.state.store.database)
+        announce(f"Database: {store}, with {data_in_use(settings)}", *demo_warning(settings))
         http_server(app).run([listener])
 
 
@@ -80,7 +81,7 @@ def serve_assistant(
     with stopping_cleanly(), listen(host, port) as listener, started(settings) as runtime:
         assistant, url = Assistant(runtime), address(host, listener.getsockname()[1])
         app = create_app(assistant)
-        announce(*parts_in_use(runtime.settings, on_rasa=False, bundled=not settings.case_service))
+        announce(*parts_in_use(runtime, on_rasa=False, bundled=not settings.case_service))
         announce(f"REST: {url}/webhooks/rest/webhook", f"Desk: {url}/desk")
         if extend:
             extend(app, assistant, url)

@@ -64,6 +64,7 @@ def _password() -> str:
 
 @contextmanager
 def _accounts(state: Path | None) -> Iterator[tuple[Staff, str]]:
+    from recourse.cli.parts import store_name
     from recourse.database import Database
     from recourse.desk.staff import Staff
     from recourse.journal.schema import SCHEMA
@@ -72,4 +73,5 @@ def _accounts(state: Path | None) -> Iterator[tuple[Staff, str]]:
 
     settings = locate(Settings.from_env(state=state))
     with closing(Database.open(SCHEMA, settings.state, settings.database_url)) as database:
-        yield Staff(database), str(database.file or "the database")
+        place = store_name(database)
+        yield Staff(database), f"the demo's store, {place}" if settings.demo else place

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import zipfile
 
 import pytest
@@ -56,6 +57,48 @@ def test_doctor_names_what_is_wrong_and_no_secret(tmp_path):
     assert "did you mean RECOURSE_DESK_TOKEN" in result.stdout
     assert "RIME_API_KEY set" in result.stdout
     assert not re.search("hunter2|rime-secret", result.stdout + result.stderr)
+
+
+def test_version(tmp_path):
+    project = tomllib.loads((PROJECT_ROOT / "pyproject.toml").read_text())["project"]
+    assert recourse("--version", cwd=tmp_path).stdout == f"recourse {project['version']}\n"
+
+
+def test_start_up_and_doctor_name_a_doubtful_line_and_a_lost_setting(tmp_path):
+    (tmp_path / ".env").write_text("RECOURSE_BANK_NAME=Bank #1\n")
+    assert "Warning: .env, line 1: RECOURSE_BANK_NAME" in recourse("reset", cwd=tmp_path).stderr
+    assert "PROBLEM  Variables: .env, line 1" in recourse("doctor", cwd=tmp_path).stdout
+    (tmp_path / ".env").write_text('RECOURSE_BANK_NAME="Fjord\nRECOURSE_TOKEN_ONLY=true\nA=b"\n')
+    refused = recourse("chat", cwd=tmp_path)
+    assert refused.returncode == 1
+    assert ".env, line 1: this value swallows RECOURSE_TOKEN_ONLY" in refused.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the environment is always UTF-8")
+def test_a_value_that_the_locale_cannot_hold_is_named(tmp_path):
+    (tmp_path / ".env").write_bytes("OTHER=Café".encode())
+    result = recourse("reset", cwd=tmp_path, LC_ALL="C", PYTHONUTF8="0")
+    assert result.stderr.startswith("recourse: .env, line 1: this needs a UTF-8 locale")
+
+
+def test_start_up_and_doctor_say_when_a_company_gets_the_demo(tmp_path):
+    company = {"cwd": tmp_path, "RECOURSE_SHOP_NAME": "Café Nord"}
+    for state in ("mistyped", "mistyped/demo"):
+        assert "Warning: this is the demo's" in recourse("chat", "--state", state, **company).stderr
+    doctor = recourse("doctor", "--state", "mistyped", **company)
+    assert "PROBLEM  Case service: this is the demo's" in doctor.stdout
+
+
+def test_a_command_that_changes_a_store_says_which(tmp_path, database_url):
+    run = {"cwd": tmp_path, "RECOURSE_DATABASE_URL": database_url or ""}
+    store = r"PostgreSQL database \w+ at \S+:\d+" if database_url else re.escape(str(tmp_path))
+    for result in (
+        recourse("import", PROJECT_ROOT / "examples" / "book", **run),
+        recourse("staff", "add", "Asha Rao", stdin="a long enough password\n", **run),
+        recourse("erase", "nobody", "--yes", **run),
+    ):
+        assert re.search(store, result.stdout + result.stderr)
+        assert "://" not in result.stdout + result.stderr
 
 
 def test_make_env_never_overwrites(tmp_path):

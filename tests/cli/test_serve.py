@@ -34,6 +34,13 @@ def test_a_reply_has_rasas_shape(server):
     assert reply.json() == [{"recipient_id": "a", "text": "You're welcome."}]
 
 
+def test_every_server_answers_head_on_health(server, tmp_path):
+    with serving("case-service", cwd=tmp_path, RECOURSE_BANK_NAME="Fjord Bank") as service:
+        replies = [each.http.head("/health") for each in (server, service)]
+        assert "Warning: this is the demo's" in service.log
+    assert [(reply.status_code, reply.content) for reply in replies] == [(200, b"")] * 2
+
+
 def test_serving_imports_neither_rasa_pro_nor_speech_nor_claude(server):
     imported = set(re.findall(r"^import time:.*\| +(\w+)", server.log, re.M))
     assert "rasa_sdk" in imported

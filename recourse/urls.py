@@ -1,0 +1,33 @@
+"""Checks a URL that a setting or an argument gives. No message repeats it: it may hold a secret."""
+
+from __future__ import annotations
+
+
+def web_url(text: str) -> str:
+    from httpx import URL, InvalidURL
+
+    try:
+        url = URL(text)
+        url.raw_host.decode().encode("idna")
+        usable = url.scheme in ("http", "https") and url.host and not any(map(str.isspace, text))
+    except (InvalidURL, UnicodeError):
+        raise ValueError("not a URL: its host or its port is malformed") from None
+    if not usable:
+        raise ValueError("not a URL, such as https://example.org")
+    if url.port is not None and not 0 < url.port < 65536:
+        raise ValueError("its port must be from 1 to 65535")
+    return text
+
+
+def service_url(text: str) -> str:
+    """One to which routes are appended, and a bearer token is sent."""
+    from httpx import URL
+
+    if URL(web_url(text)).userinfo:
+        raise ValueError(
+            "a user or password in the URL would replace the bearer token:"
+            " remove it, and set RECOURSE_SERVICE_TOKEN"
+        )
+    if "?" in text or "#" in text:
+        raise ValueError("routes are added to this URL, so it can hold no `?` or `#`")
+    return text
