@@ -23,6 +23,7 @@ class Activity:
         self._detector = detector
         self._voiced_frames = 0
         self._quiet_frames = 0
+        self._frames = 0
 
     @property
     def speaking(self) -> bool:
@@ -32,7 +33,13 @@ class Activity:
     def quiet_seconds(self) -> float:
         return self._quiet_frames * FRAME_SECONDS
 
+    @property
+    def onset(self) -> float:
+        """How far into the audio the present sound was first heard."""
+        return (self._frames - self._voiced_frames + 1) * FRAME_SECONDS
+
     def add(self, frame: bytes) -> None:
+        self._frames += 1
         if self._detector(frame) >= _VOICED:
             self._voiced_frames, self._quiet_frames = self._voiced_frames + 1, 0
         else:

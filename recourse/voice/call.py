@@ -14,8 +14,17 @@ from recourse.assistant import Assistant, Reply
 from recourse.errors import MessageRefused
 from recourse.tracing import Step, listening
 from recourse.understanding.redaction import remove_card_secrets
+from recourse.voice.assent import is_bare_yes, is_murmur
 from recourse.voice.errors import SpeechError
-from recourse.voice.hearing import Ears, Heard, Partial, SpeechStarted, TooLong, Utterance
+from recourse.voice.hearing import (
+    SAMPLE_RATE,
+    Ears,
+    Heard,
+    Partial,
+    SpeechStarted,
+    TooLong,
+    Utterance,
+)
 from recourse.voice.script import Script
 from recourse.voice.speaking import Voice
 
@@ -52,6 +61,9 @@ class Call:
         self._turns: asyncio.Queue[_Turn | None] = asyncio.Queue()
         self._unanswered = 0
         self._caller_speaking = False
+        self._caller_cut_in = False
+        # Both count the microphone's audio, which is the clock that an utterance is timed by.
+        self._seconds_received = self._last_played_at = 0.0
         self._hung_up = False
         self._state = ""
         self._listening: asyncio.Task[None] | None = None
@@ -70,6 +82,7 @@ class Call:
 
     async def hear(self, pcm: bytes) -> None:
         self._listening = self._listening or asyncio.create_task(self._listen())
+        self._seconds_received += len(pcm) / (2 * SAMPLE_RATE)
         await self._audio.put(pcm)
 
     def read(self, text: str) -> None:
@@ -80,6 +93,7 @@ class Call:
 
     def played(self, line_id: int) -> None:
         self._script.played(line_id)
+        self._last_played_at = self._seconds_received
         self._settle()
 
     def hang_up(self) -> None:
@@ -113,17 +127,32 @@ class Call:
         self._caller_speaking = isinstance(heard, SpeechStarted)
         match heard:
             case SpeechStarted():
+                self._caller_cut_in = self._has_more_to_say()
                 self._hush()
             case Utterance(text) if text:
-                in_time = self._script.read_back_heard and not self._unanswered
-                self._take_callers_turn(_Turn(text, in_time))
-            case Utterance() if self._script.finished and not self._unanswered:
+                self._on_words(heard)
+            case Utterance() if not self._has_more_to_say():
                 self._misses += 1
                 if self._misses <= MAX_APOLOGIES:
                     self._say_aside("utter_not_caught")
             case TooLong():
                 self._say_aside("utter_audio_too_long")
         self._settle()
+
+    def _on_words(self, said: Utterance) -> None:
+        early = (
+            self._caller_cut_in or self._has_more_to_say() or said.began_at < self._last_played_at
+        )
+        only_listening = is_murmur(said.text) or (
+            self._script.ends_in_read_back and is_bare_yes(said.text)
+        )
+        if early and only_listening:
+            self._script.ask_again()
+        else:
+            self._take_callers_turn(_Turn(said.text, self._script.read_back_heard and not early))
+
+    def _has_more_to_say(self) -> bool:
+        return bool(self._unanswered) or not self._script.finished
 
     def _take_callers_turn(self, turn: _Turn) -> None:
         if self._unanswered >= MAX_WAITING_TURNS:

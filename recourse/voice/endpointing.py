@@ -14,11 +14,12 @@ from dataclasses import dataclass
 
 from recourse.understanding.consent import is_plain_answer
 from recourse.voice.activity import FRAME_SECONDS, Activity, Detector, frames
+from recourse.voice.assent import YES_SECONDS, may_agree
 from recourse.voice.hearing import Heard, Partial, SpeechStarted, TooLong, Utterance
 
 LEAD_IN_SECONDS = 0.4
 PAUSE_SECONDS = 0.16
-PLAIN_ANSWER_SECONDS = 0.4
+PLAIN_NO_SECONDS = 0.4
 SENTENCE_SECONDS = 0.6
 UNFINISHED_SECONDS = 1.5
 
@@ -33,7 +34,9 @@ Transcribe = Callable[[bytes, Sequence[str]], Awaitable[str]]
 def silence_that_ends(text: str) -> float:
     if _TRAILS_OFF.search(text):
         return UNFINISHED_SECONDS
-    return PLAIN_ANSWER_SECONDS if is_plain_answer(text) else SENTENCE_SECONDS
+    if may_agree(text):
+        return YES_SECONDS
+    return PLAIN_NO_SECONDS if is_plain_answer(text) else SENTENCE_SECONDS
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class EndpointingEars:
                 activity.add(frame)
                 lead_in.append(frame)
                 if turn is None and activity.speaking:
-                    turn = _Turn(list(lead_in), transcribe, self.max_seconds)
+                    turn = _Turn(list(lead_in), activity.onset, transcribe, self.max_seconds)
                     report(SpeechStarted())
                 elif turn and (ending := await turn.add(frame, activity.quiet_seconds)):
                     turn = None
@@ -73,13 +76,18 @@ class EndpointingEars:
 
 class _Turn:
     def __init__(
-        self, start: list[bytes], transcribe: Callable[[bytes], Awaitable[str]], max_seconds: float
+        self,
+        start: list[bytes],
+        began_at: float,
+        transcribe: Callable[[bytes], Awaitable[str]],
+        max_seconds: float,
     ) -> None:
         self._frames = start
+        self._began_at = began_at
         self._transcribe = transcribe
         self._max_frames = (LEAD_IN_SECONDS + max_seconds) / FRAME_SECONDS
         self._too_long = False
-        self._draft: asyncio.Future[str] | None = None
+        self._draft: asyncio.Future[tuple[str, float]] | None = None
 
     async def add(self, frame: bytes, quiet_seconds: float) -> Utterance | TooLong | None:
         if len(self._frames) < self._max_frames:
@@ -100,8 +108,12 @@ class _Turn:
 
     async def _finish_if_over(self, quiet_seconds: float) -> Utterance | None:
         if self._draft is None:
-            self._draft = asyncio.ensure_future(self._transcribe(b"".join(self._frames)))
+            self._draft = asyncio.ensure_future(self._read(b"".join(self._frames)))
         if not self._draft.done() and quiet_seconds < UNFINISHED_SECONDS:
             return None
-        text = await self._draft
-        return Utterance(text) if quiet_seconds >= silence_that_ends(text) else None
+        text, enough_silence = await self._draft
+        return Utterance(text, self._began_at) if quiet_seconds >= enough_silence else None
+
+    async def _read(self, pcm: bytes) -> tuple[str, float]:
+        text = await self._transcribe(pcm)
+        return text, silence_that_ends(text)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import inf
 from typing import Protocol
 
 SAMPLE_RATE = 16_000
@@ -19,13 +20,16 @@ class Partial:
     """The turn so far, which may yet change."""
 
     text: str
+    began_at: float = field(default=inf, compare=False)
 
 
 @dataclass(frozen=True)
 class Utterance:
-    """A whole turn. It is empty when the sound held no words."""
+    """A whole turn. It is empty when the sound held no words, or they were lost."""
 
     text: str
+    # Seconds into the call's audio. Words can arrive long after they were said.
+    began_at: float = field(default=inf, compare=False)
 
 
 @dataclass(frozen=True)

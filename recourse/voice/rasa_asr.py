@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from rasa.core.channels.voice_stream.asr.asr_engine import (
     ASREngine,
@@ -19,14 +20,19 @@ from rasa.core.channels.voice_stream.call_state import call_state
 from rasa.shared.exceptions import ConnectionException
 from websockets.asyncio.client import ClientConnection
 
-from recourse.understanding.consent import Act, read_consent
 from recourse.understanding.redaction import remove_card_secrets
+from recourse.voice.assent import agrees, is_murmur
 from recourse.voice.errors import SpeechError
 from recourse.voice.hearing import Partial, Utterance
+from recourse.voice.rasa_playback import Playback
 from recourse.voice.settings import VoiceSettings
 from recourse.voice.speechmatics.protocol import Recognition
 from recourse.voice.speechmatics.session import Session
 from recourse.voice.vocabulary import known_names
+
+# The silence time-out while the caller awaits an answer to words that we dropped.
+PROMPT_SECONDS = 4.0
+_POLL_SECONDS = 0.02
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +48,8 @@ class SpeechmaticsConfig(ASREngineConfig):
 class SpeechmaticsASR(ASREngine[SpeechmaticsConfig]):
     required_env_vars = ("SPEECHMATICS_API_KEY",)
     _session: Session | None = None
+    _busy_until = 0.0  # Seconds into the session's audio at which the assistant last had the floor.
+    _early = False  # Whether the turn now being heard began before then.
 
     @classmethod
     def name(cls) -> str:
@@ -72,6 +80,7 @@ class SpeechmaticsASR(ASREngine[SpeechmaticsConfig]):
         recognition = replace(self._recognition(), vocabulary=await known_names())
         key = os.environ["SPEECHMATICS_API_KEY"]
         self._session = Session(str(self.config.endpoint), key, recognition)
+        self._busy_until, self._early = 0.0, False
         try:
             return await self._session.open()
         except SpeechError as error:
@@ -80,6 +89,7 @@ class SpeechmaticsASR(ASREngine[SpeechmaticsConfig]):
     async def send_audio_chunks(self, chunk: RasaAudioBytes) -> None:
         if self._session:
             await self._session.send(self.rasa_audio_bytes_to_engine_bytes(chunk))
+            self._watch_playback(self._session)
 
     def rasa_audio_bytes_to_engine_bytes(self, chunk: RasaAudioBytes) -> bytes:
         return chunk.data
@@ -87,20 +97,23 @@ class SpeechmaticsASR(ASREngine[SpeechmaticsConfig]):
     async def stream_asr_events(self) -> AsyncIterator[ASREvent]:
         if not self._session:
             raise ConnectionException("Speechmatics is not connected.")
+        self._watch_playback(self._session)
         try:
             async for heard in self._session.events():
-                if event := self.engine_event_to_asr_event(heard):
+                self._watch_playback(self._session)
+                self._early |= call_state.is_response_active() or heard.began_at < self._busy_until
+                if isinstance(heard, Partial):
+                    event = self._partial(heard)
+                else:
+                    event, self._early = await self._turn(heard), False
+                if event:
                     yield event
         except SpeechError as error:
             logger.error("%s", error)  # Rasa ends the call when this stream ends.
 
-    def engine_event_to_asr_event(self, e: Partial | Utterance) -> ASREvent | None:
-        text = remove_card_secrets(e.text)
-        if isinstance(e, Partial):
-            return UserIsSpeaking(text)
-        # Rasa would hold this yes back, and then hand it over as the answer to what it was saying.
-        early_yes = call_state.is_response_active() and _agrees(text)
-        return None if early_yes else NewTranscript(text)
+    def engine_event_to_asr_event(self, e: Partial | Utterance) -> ASREvent:
+        kind = UserIsSpeaking if isinstance(e, Partial) else NewTranscript
+        return kind(remove_card_secrets(e.text))
 
     async def signal_audio_done(self) -> None:
         if self._session:
@@ -109,6 +122,39 @@ class SpeechmaticsASR(ASREngine[SpeechmaticsConfig]):
     async def close_connection(self) -> None:
         await self.signal_audio_done()
         await super().close_connection()
+
+    def _watch_playback(self, session: Session) -> None:
+        if call_state.is_response_active():
+            self._busy_until = session.seconds
+        Playback.of(call_state).watch()
+
+    def _partial(self, heard: Partial) -> ASREvent | None:
+        """A barge-in while Rasa works on a turn would make it withhold that turn's replies."""
+        if call_state.is_rasa_processing or self._is_only_listening(heard.text):
+            return None
+        return self.engine_event_to_asr_event(heard)
+
+    async def _turn(self, heard: Utterance) -> ASREvent | None:
+        # Once Rasa has stopped for the caller, it says nothing more until it is given a turn.
+        if not heard.text or (
+            self._is_only_listening(heard.text) and not call_state.user_has_floor
+        ):
+            return self._drop(heard.text)
+        while call_state.is_rasa_processing:  # Rasa has no signal for the end of a turn.
+            await asyncio.sleep(_POLL_SECONDS)
+        if self._early:
+            await Playback.of(call_state).mark_unheard()
+        return self.engine_event_to_asr_event(heard)
+
+    def _is_only_listening(self, text: str) -> bool:
+        """Rasa would queue such words, and then take them for the answer to what it was saying."""
+        return self._early and (is_murmur(text) or agrees(text))
+
+    def _drop(self, text: str) -> ASREvent | None:
+        """Rasa sets the usual time-out again with its next reply, and restarts it on a partial."""
+        if call_state.silence_timeout and (not text or agrees(text)):
+            call_state.silence_timeout = min(call_state.silence_timeout, PROMPT_SECONDS)
+        return None if call_state.is_response_active() else UserIsSpeaking("")
 
     def _recognition(self) -> Recognition:
         language = self.current_language_config
@@ -121,8 +167,3 @@ class SpeechmaticsASR(ASREngine[SpeechmaticsConfig]):
             end_of_utterance_seconds=self.config.end_of_utterance_seconds or 0,
             max_delay_seconds=self.config.max_delay_seconds or 0,
         )
-
-
-def _agrees(text: str) -> bool:
-    """To any of our read-backs, since an ASR engine is not told which one is open."""
-    return any(read_consent(text, act=act).verdict == "yes" for act in get_args(Act))

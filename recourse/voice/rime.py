@@ -9,19 +9,42 @@ from collections.abc import AsyncGenerator
 from urllib.parse import urlencode
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.protocol import State
 
-from recourse.voice.errors import SpeechError
+from recourse.voice.errors import CONNECTION_FAILURES, SpeechError, cause_of
 from recourse.voice.wording import Engine, for_the_ear
 
 DEFAULT_URL = "wss://users-ws.rime.ai/ws3"
 REPLY_SECONDS = 10.0
+_MAX_REASON_CHARACTERS = 200
+
+_ADVICE = {
+    400: "Check the model and the voice.",
+    401: "Check RIME_API_KEY and the account's subscription.",
+    403: "Check RIME_API_KEY and what the account may use.",
+    404: "Check RECOURSE_RIME_URL.",
+    429: "The account has too many requests at once.",
+}
 
 
 def engine_of(model: str) -> Engine:
     """Rime's Mist models take `spell()`. Coda's wording has no markup, so it suits any other."""
     return "mistv3" if model.startswith("mist") else "coda"
+
+
+def refusal(status: int, reason: str = "") -> str:
+    advice = "The fault is on Rime's side." if status >= 500 else _ADVICE.get(status, "")
+    return f"Rime refused with HTTP {status}{_aside(reason)}. {advice}".strip()
+
+
+def closure(code: int, reason: str) -> str:
+    return f"Rime closed the connection with code {code}{_aside(reason)}."
+
+
+def _aside(reason: str) -> str:
+    line = " ".join(reason.split())[:_MAX_REASON_CHARACTERS]
+    return f" ({line})" if line else ""
 
 
 class RimeVoice:
@@ -58,8 +81,12 @@ class RimeVoice:
                     audio = audio[whole:]
         except BaseException as error:
             socket.transport.abort()
-            if isinstance(error, ConnectionClosed | TimeoutError):
-                raise SpeechError("Rime stopped answering.") from error
+            if isinstance(error, ConnectionClosed):
+                close = error.rcvd
+                cause = closure(close.code, close.reason) if close else "The line to Rime dropped."
+                raise SpeechError(cause) from error
+            if isinstance(error, TimeoutError):
+                raise SpeechError(f"Rime sent nothing for {REPLY_SECONDS:g} s.") from error
             raise
         self._idle.append(socket)
 
@@ -70,11 +97,10 @@ class RimeVoice:
         try:
             return await connect(self._url, additional_headers=self._headers, max_size=2**24)
         except InvalidStatus as error:
-            status = error.response.status_code
-            advice = "RIME_API_KEY" if status in (401, 403) else "the model and the voice"
-            raise SpeechError(f"Rime refused with HTTP {status}. Check {advice}.") from error
-        except (OSError, WebSocketException) as error:
-            raise SpeechError(f"Rime cannot be reached ({type(error).__name__}).") from None
+            reason = error.response.body.decode(errors="replace")
+            raise SpeechError(refusal(error.response.status_code, reason)) from error
+        except CONNECTION_FAILURES as error:
+            raise SpeechError(f"Rime cannot be reached ({cause_of(error)}).") from None
 
 
 async def _next_chunk(socket: ClientConnection) -> bytes | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from recourse.assistant import Reply
@@ -29,7 +29,7 @@ class Script:
         self._unheard: dict[int, Line] = {}
         self._sent: set[int] = set()
         self._owed: list[Line] = []
-        self._read_back = ""
+        self._closing_question: Line | None = None
         self._read_back_unheard: set[int] = set()
         self.question_displaced = False
 
@@ -41,6 +41,11 @@ class Script:
     def read_back_heard(self) -> bool:
         """Whether a spoken yes could only be an answer to the whole of the latest read-back."""
         return not self._read_back_unheard and not self.question_displaced
+
+    @property
+    def ends_in_read_back(self) -> bool:
+        """Whether the last thing said, or still to be said, is a read-back's question."""
+        return self._closing_question is not None
 
     def add_replies(self, replies: Sequence[Reply]) -> None:
         """A reference that was cut off comes first, so that any question still comes last."""
@@ -55,7 +60,15 @@ class Script:
         lines = [Line(next(self._ids), sentence, filler=filler) for sentence in sentences(text)]
         self._unheard |= {line.id: line for line in lines}
         # "Are you still there?" "Yes."
-        self.question_displaced |= "?" in text
+        if "?" in text:
+            self.question_displaced, self._closing_question = True, None
+
+    def ask_again(self) -> None:
+        """Repeats a read-back's closing question, if it has been played already."""
+        if self.finished and self._closing_question:
+            line = replace(self._closing_question, id=next(self._ids))
+            self._unheard[line.id] = line
+            self._read_back_unheard.add(line.id)
 
     def next_to_send(self) -> Line | None:
         line = next((line for line in self._unheard.values() if line.id not in self._sent), None)
@@ -77,6 +90,7 @@ class Script:
         self._owed += [line for line in self._unheard.values() if line.leads_to]
         self._unheard.clear()
         self._sent.clear()
+        self._closing_question = None
 
     def _lines_of(self, reply: Reply) -> list[Line]:
         said = sentences(reply.text)
@@ -91,12 +105,8 @@ class Script:
             )
             for place, sentence in enumerate(said)
         ]
+        self._closing_question = lines[-1] if is_read_back else None
         if is_read_back:
-            self._begin_read_back(reply.text, lines)
+            self._read_back_unheard = {line.id for line in lines}
+            self.question_displaced = False
         return lines
-
-    def _begin_read_back(self, text: str, lines: list[Line]) -> None:
-        """All but the closing question must be heard, unless these very words just were."""
-        if text != self._read_back or self._read_back_unheard:
-            self._read_back_unheard = {line.id for line in lines[:-1] or lines}
-        self._read_back, self.question_displaced = text, False

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 
 from recourse.settings import Settings
 from recourse.voice.endpointing import EndpointingEars
-from recourse.voice.errors import SpeechError
-from recourse.voice.hearing import Ears
+from recourse.voice.errors import ModelUnavailable, SpeechError
+from recourse.voice.hearing import SAMPLE_RATE, Ears, Heard
 from recourse.voice.rime import RimeVoice
 from recourse.voice.settings import VoiceSettings
 from recourse.voice.speaking import Voice
@@ -26,14 +27,34 @@ class Speech:
     speaking: str
 
 
+@dataclass(frozen=True)
+class _Missing:
+    """Ears or a voice whose model could not be fetched. A call is told why, and goes on in text."""
+
+    cause: str
+    sample_rate: int = SAMPLE_RATE
+
+    async def listen(self, audio: AsyncIterator[bytes], report: Callable[[Heard], None]) -> None:
+        raise SpeechError(self.cause)
+
+    def speak(self, sentence: str, *, slowly: bool = False) -> AsyncGenerator[bytes, None]:
+        raise SpeechError(self.cause)
+
+
 def load_speech(settings: Settings, choice: VoiceSettings) -> Speech:
     """Fetches any model that is missing, which can take minutes the first time."""
     if not all(map(find_spec, _EXTRA)):
         raise SpeechError(
             "The speech extra is not installed. Run `make talk`, or `uv sync --extra speech`."
         )
-    ears, hearing = _ears(settings, choice)
-    voice, speaking = _voice(settings, choice)
+    try:
+        ears, hearing = _ears(settings, choice)
+    except ModelUnavailable as error:
+        ears, hearing = _Missing(str(error)), f"off. {error}"
+    try:
+        voice, speaking = _voice(settings, choice)
+    except ModelUnavailable as error:
+        voice, speaking = _Missing(str(error)), f"off. {error}"
     return Speech(ears, voice, hearing, speaking)
 
 

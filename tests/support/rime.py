@@ -32,12 +32,17 @@ class Rime:
         self.url = ""
         self.queries = []
         self.failure = None  # A message to send in place of the next audio.
+        self.refusal = None  # A status and a plain-text reason for the next connection.
+        self.closure = None  # A close code and a reason, to follow the next first chunk.
 
     def _admit(self, connection, request):
         address = urlsplit(request.path)
         query = dict(parse_qsl(address.query))
         if request.headers.get("Authorization") != f"Bearer {KEY}":
             return connection.respond(HTTPStatus.UNAUTHORIZED, "")
+        if refusal := self.refusal:
+            self.refusal = None
+            return connection.respond(*refusal)
         valid = (
             address.path == "/ws3"
             and "speaker" in query
@@ -63,6 +68,9 @@ class Rime:
                     case {"operation": "flush"}:
                         for message in self._answer(text):
                             await socket.send(json.dumps({**message, "contextId": context}))
+                            if message["type"] == "chunk" and (closure := self.closure):
+                                self.closure = None
+                                await socket.close(*closure)
                         text = ""
                     case _:
                         await socket.close(1003)

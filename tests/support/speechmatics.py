@@ -26,12 +26,16 @@ _CONFIG_KEYS = {
 END_OF_UTTERANCE = {"message": "EndOfUtterance", "metadata": {"start_time": 1, "end_time": 1}}
 
 
-def partial(words):
-    return _transcript("AddPartialTranscript", words)
+DROP = object()  # The connection breaks, with no close frame.
 
 
-def final(words):
-    return _transcript("AddTranscript", words)
+def partial(words, at=0):
+    return _transcript("AddPartialTranscript", words, at)
+
+
+def final(words, at=0):
+    """`at` is when the words began, in seconds of this connection's audio."""
+    return _transcript("AddTranscript", words, at)
 
 
 def error(kind):
@@ -42,17 +46,17 @@ def warning(kind):
     return {"message": "Warning", "type": kind, "reason": "as the test asked"}
 
 
-def _transcript(kind, words):
+def _transcript(kind, words, at):
     results = [
         {
             "type": "word" if word[0].isalnum() else "punctuation",
-            "start_time": 0,
-            "end_time": 1,
+            "start_time": at,
+            "end_time": at + 1,
             "alternatives": [{"content": word, "confidence": 0.9}],
         }
         for word in words.split()
     ]
-    metadata = {"transcript": words, "start_time": 0, "end_time": 1}
+    metadata = {"transcript": words, "start_time": at, "end_time": at + 1}
     return {"message": kind, "format": "2.9", "metadata": metadata, "results": results}
 
 
@@ -71,7 +75,8 @@ class Speechmatics:
         self._socket = None
 
     async def next_session(self):
-        self._socket = await self._sessions.get()
+        async with asyncio.timeout(20):
+            self._socket = await self._sessions.get()
 
     async def say(self, *messages):
         """A number closes the socket with that code, and a string is sent as it is."""
@@ -79,6 +84,11 @@ class Speechmatics:
             await self.next_session()
         for message in messages:
             await _send(self._socket, message)
+
+    def stall(self):
+        """The line stays open, and nothing that is sent on it arrives."""
+        self._socket.transport.pause_reading()
+        return self._socket
 
     async def _handle(self, socket):
         with suppress(ConnectionClosed):
@@ -125,7 +135,9 @@ class Speechmatics:
 
 
 async def _send(socket, message):
-    if isinstance(message, int):
+    if message is DROP:
+        socket.transport.close()
+    elif isinstance(message, int):
         await socket.close(message)
     elif isinstance(message, str):
         await socket.send(message)

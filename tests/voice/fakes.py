@@ -2,9 +2,13 @@
 
 import asyncio
 
+import yaml
+
 from recourse.assistant import Reply
+from recourse.project import PROJECT_ROOT
 from recourse.voice.activity import FRAME_BYTES, FRAME_SECONDS
 
+INSPECTOR = yaml.safe_load((PROJECT_ROOT / "integrations.yml").read_text())["inspector"]
 GREETING = Reply(text="Hello. How can I help?", name="utter_greet", protected=False)
 READ_BACK = Reply(
     text="Thanks. That is £18 at Kiln Cafe. Shall I dispute it?",

@@ -18,6 +18,7 @@ from tests.voice.fakes import (
     FakeEars,
     FakeVoice,
     settle,
+    silence,
     until,
 )
 
@@ -92,20 +93,57 @@ async def test_the_assistant_greets_first_and_stops_at_the_callers_first_sound(d
     assert page.queued == []
 
 
-@pytest.mark.parametrize(("played", "counts"), [(0, False), (1, False), (2, True), (3, True)])
-async def test_a_yes_counts_once_the_charge_has_been_played(dial, played, counts):
+@pytest.mark.parametrize(("played", "counts"), [(0, False), (1, False), (2, False), (3, True)])
+async def test_a_yes_counts_once_the_closing_question_has_been_played(dial, played, counts):
     page = await dial(READ_BACK, ANSWER)
     await page.say("The cafe.")
     await page.play(played)
-    await page.say("Yes.")
-    assert page.assistant.turns[-1] == ("Yes.", counts)
+    await page.say("Yes, file it.")
+    assert page.assistant.turns[-1] == ("Yes, file it.", counts)
 
 
-async def test_a_read_back_of_one_sentence_must_be_played_whole(dial):
-    page = await dial(replace(READ_BACK, text="Shall I block the card ending 0731?"), ANSWER)
-    await page.say("Block it.")
-    await page.say("Yes.")
-    assert page.assistant.turns[-1] == ("Yes.", False)
+@pytest.mark.parametrize("murmur", ["Mm-hmm.", "Uh-huh.", "Right, okay.", "Hmm.", "Yes."])
+@pytest.mark.parametrize("played", [0, 1, 2])
+async def test_a_murmur_over_a_read_back_is_no_turn_and_it_carries_on(dial, murmur, played):
+    page = await dial(READ_BACK, ANSWER)
+    await page.say("The cafe.")
+    await page.play(played)
+    rest = page.queued
+    await page.say(murmur)
+    assert (page.queued, len(page.assistant.turns)) == (rest, 1)
+    await page.play()
+    await page.say("Mm-hmm.")
+    assert page.assistant.turns[-1] == ("Mm-hmm.", True)
+
+
+async def test_a_murmur_neither_cuts_off_nor_displaces_any_other_reply(dial):
+    page = await dial(REFERENCE)
+    page.assistant.may_answer.clear()
+    await page.say("File it.")
+    await page.say("Okay.")
+    page.assistant.may_answer.set()
+    await settle()
+    await page.play(2)
+    await page.say("Mm-hmm.")
+    assert (page.queued, len(page.assistant.turns)) == (["No refund is decided."], 1)
+
+
+@pytest.mark.parametrize(
+    ("said", "turns", "queued"),
+    [
+        (Utterance("Mm-hmm.", began_at=0.5), [], ["Shall I dispute it?"]),
+        (Utterance("Yes, file it.", began_at=0.5), [("Yes, file it.", False)], [ANSWER.text]),
+        (Utterance("Mm-hmm.", began_at=1.2), [("Mm-hmm.", True)], [ANSWER.text]),
+    ],
+)
+async def test_late_words_are_judged_by_when_they_were_said(dial, said, turns, queued):
+    page = await dial(READ_BACK, ANSWER)
+    await page.say("The cafe.")
+    await page.call.hear(silence(1))
+    await page.play()
+    await page.call.hear(silence(1))
+    await page.hear(SpeechStarted(), said)
+    assert (page.assistant.turns[1:], page.queued) == (turns, queued)
 
 
 async def test_a_read_back_stays_unheard_across_a_digression(dial):
@@ -117,16 +155,13 @@ async def test_a_read_back_stays_unheard_across_a_digression(dial):
     assert page.assistant.turns[-1] == ("Yes.", False)
 
 
-@pytest.mark.parametrize(("amount", "counts"), [("£18", True), ("£81", False)])
-async def test_only_a_changed_read_back_must_be_heard_again(dial, amount, counts):
-    page = await dial(
-        READ_BACK, replace(READ_BACK, text=READ_BACK.text.replace("£18", amount)), ANSWER
-    )
+async def test_a_repeated_read_back_must_be_heard_out_too(dial):
+    page = await dial(READ_BACK, READ_BACK, ANSWER)
     await page.say("The cafe.")
     await page.play()
     await page.say("Wait.")
-    await page.say("Yes.")
-    assert page.assistant.turns[-1] == ("Yes.", counts)
+    await page.say("Yes, file it.")
+    assert page.assistant.turns[-1] == ("Yes, file it.", False)
 
 
 @pytest.mark.parametrize("answer", [Page.say, Page.type])
@@ -159,6 +194,7 @@ async def test_yes_to_are_you_still_there_is_not_consent(dial, monkeypatch, answ
         await page.play()
         assert page.queued == [], "it asks once"
     await answer(page, "Yes.")
+    await page.play()
     await answer(page, "Yes.")
     assert page.assistant.turns[1:] == [("Yes.", False), ("Yes.", True)]
 

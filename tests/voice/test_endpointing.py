@@ -1,9 +1,10 @@
 import pytest
 
 from recourse.voice.activity import FRAME_BYTES, FRAME_SECONDS
+from recourse.voice.assent import YES_SECONDS
 from recourse.voice.endpointing import (
     PAUSE_SECONDS,
-    PLAIN_ANSWER_SECONDS,
+    PLAIN_NO_SECONDS,
     SENTENCE_SECONDS,
     UNFINISHED_SECONDS,
     EndpointingEars,
@@ -43,9 +44,11 @@ class Recording:
 @pytest.mark.parametrize(
     ("text", "wait"),
     [
-        ("Yes.", PLAIN_ANSWER_SECONDS),
-        ("No.", PLAIN_ANSWER_SECONDS),
-        ("Yes, only the first one.", SENTENCE_SECONDS),
+        ("Yes.", YES_SECONDS),
+        ("Block it.", YES_SECONDS),
+        ("No.", PLAIN_NO_SECONDS),
+        ("Yes, the cafe one.", YES_SECONDS),
+        ("Only the first one.", SENTENCE_SECONDS),
         ("Yes, but.", UNFINISHED_SECONDS),
         ("My date of birth is", UNFINISHED_SECONDS),
         ("It was, um...", UNFINISHED_SECONDS),
@@ -61,14 +64,20 @@ async def test_the_words_decide_how_long_a_silence_ends_the_turn(text, wait):
     assert len(recording.transcribed) == 1
 
 
-async def test_speech_after_a_pause_joins_the_same_turn():
+@pytest.mark.parametrize("pause", [0.3, 0.48, 0.9])
+async def test_speech_after_a_pause_joins_the_same_turn(pause):
     recording = Recording("Yes.", "Yes, but not that one.")
-    audio = silence(0.2) + sound(0.4) + silence(0.3) + sound(1) + silence(1)
+    audio = silence(0.2) + sound(0.4) + silence(pause) + sound(1) + silence(1.2)
     assert await recording.play(audio) == [SpeechStarted(), Utterance("Yes, but not that one.")]
     pcm, names = recording.transcribed[-1]
     assert audio.startswith(pcm)
     assert pcm.count(1) == audio.count(1)
     assert names == ["Kiln Cafe"]
+
+
+async def test_a_turn_says_when_it_began():
+    *_, turn = await Recording("No.").play(silence(2) + sound(0.5) + silence(1))
+    assert turn.began_at == pytest.approx(2, abs=2 * FRAME_SECONDS)
 
 
 async def test_silence_and_clicks_are_not_speech():

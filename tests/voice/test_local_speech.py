@@ -132,6 +132,14 @@ async def test_a_reference_can_be_made_out_and_is_slower_on_request(models, whis
     assert len(slow) > 1.4 * len(usual)
 
 
+async def test_no_pause_follows_a_question_since_a_yes_in_it_would_be_early(models, monkeypatch):
+    from recourse.voice.local.piper import Piper
+
+    piper = Piper(models.piper_file(VoiceSettings.piper_voice))
+    monkeypatch.setattr(piper, "synthesize", lambda words, slowly: b"words.")
+    assert [chunk async for chunk in piper.speak("Shall I block it?")] == [b"words."]
+
+
 def test_models_can_come_from_a_folder(models):
     folder = models.whisper_folder(VoiceSettings.whisper_model)
     file = models.piper_file(VoiceSettings.piper_voice)

@@ -55,8 +55,8 @@ async def test_speech_silences_the_page_and_what_was_cut_off_is_not_heard():
         ears.report(SpeechStarted())
         ears.report(Partial("Ye"))
         await expect(page.get_by_text("Ye", exact=True)).to_be_visible()
-        ears.report(Utterance("Yes."))
+        ears.report(Utterance("Yes, file it."))
         await expect(page.get_by_text(ANSWER.text)).to_be_visible()
         # The answer can only have played out if the minute of read-back was dropped.
         await expect(page.get_by_role("status")).to_have_text("Your turn")
-    assert site.assistant.turns[-1] == ("Yes.", False)
+    assert site.assistant.turns[-1] == ("Yes, file it.", False)

@@ -1,70 +1,20 @@
 """Our engines as integrations.yml names them, through Rasa's own loaders."""
 
 import asyncio
-import warnings
-from types import SimpleNamespace
 
 import pytest
-import yaml
 
 from recourse.engine.domain import Domain
 from recourse.errors import ServiceUnavailable
 from recourse.project import PROJECT_ROOT
-from recourse.settings import Settings
-from recourse.voice import vocabulary
 from recourse.voice.errors import SpeechError
 from recourse.voice.responses import SLOW_REPLY
 from tests.support import rime as rime_support
 from tests.support import speechmatics as speechmatics_support
 from tests.support.speechmatics import END_OF_UTTERANCE, error, final, partial
+from tests.voice.fakes import INSPECTOR
 
 pytestmark = pytest.mark.rasa
-
-INSPECTOR = yaml.safe_load((PROJECT_ROOT / "integrations.yml").read_text())["inspector"]
-
-
-@pytest.fixture(scope="module")
-def rasa():
-    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
-        patch.setenv("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-        patch.setenv("RASA_TELEMETRY_ENABLED", "false")
-        warnings.simplefilter("ignore")  # Importing Rasa warns of what its dependencies deprecate.
-        from rasa.core.channels.voice_stream import audio_bytes, voice_channel
-        from rasa.shared.exceptions import ConnectionException
-
-        yield SimpleNamespace(
-            audio=audio_bytes, channel=voice_channel, ConnectionException=ConnectionException
-        )
-
-
-@pytest.fixture
-def cases(monkeypatch):
-    cases = SimpleNamespace(vocabulary=lambda: ["Kiln Cafe", "Oak Stool"])
-    monkeypatch.setattr(
-        vocabulary, "current", lambda: SimpleNamespace(cases=cases, settings=Settings())
-    )
-    return cases
-
-
-@pytest.fixture
-def call_state(rasa, monkeypatch):
-    from rasa.core.channels.voice_stream.call_state import CallState
-
-    state = CallState()
-    monkeypatch.setattr("recourse.voice.rasa_asr.call_state", state)
-    return state
-
-
-@pytest.fixture
-def asr(rasa, speechmatics, cases, call_state, monkeypatch):
-    monkeypatch.setenv("SPEECHMATICS_API_KEY", speechmatics_support.KEY)
-    monkeypatch.setenv("RECOURSE_SPEECHMATICS_URL", speechmatics.url)
-
-    def load(format="L16_16KHZ", **changes):
-        config = INSPECTOR["asr"] | changes
-        return rasa.channel.asr_engine_from_config(config, getattr(rasa.audio, format), "en")
-
-    return load
 
 
 @pytest.fixture
@@ -74,9 +24,12 @@ async def speak(rasa, rime, monkeypatch):
 
     async def speak(text, **changes):
         config = INSPECTOR["tts"] | changes
-        async with rasa.channel.tts_engine_from_config(config, rasa.audio.L16_16KHZ, "en") as tts:
-            audio = b"".join([chunk.data async for chunk in tts.synthesize(text)])
-        await tts.session.close()
+        tts = rasa.channel.tts_engine_from_config(config, rasa.audio.L16_16KHZ, "en")
+        try:
+            async with tts:
+                audio = b"".join([chunk.data async for chunk in tts.synthesize(text)])
+        finally:
+            await tts.session.close()
         return rime_support.words_in(audio)
 
     return speak
@@ -104,15 +57,6 @@ async def test_rasa_gets_one_transcript_a_turn(rasa, asr, speechmatics, format, 
     assert start["audio_format"] == {"type": "raw", "encoding": encoding, "sample_rate": rate}
     assert {"content": "Oak Stool"} in start["transcription_config"]["additional_vocab"]
     assert (speechmatics.audio, speechmatics.ended_at) == (b"abcd", 1)
-
-
-@pytest.mark.parametrize("busy", ["is_bot_audio_active", "is_rasa_processing"])
-async def test_a_yes_said_before_the_reply_is_over_is_no_turn(asr, speechmatics, call_state, busy):
-    setattr(call_state, busy, True)
-    async with asr() as engine:
-        events = asyncio.create_task(events_of(engine))
-        await speechmatics.say(final("Yes."), END_OF_UTTERANCE, final("Stop."), END_OF_UTTERANCE)
-    assert [text for name, text in await events if name == "NewTranscript"] == ["Stop."]
 
 
 async def test_a_card_number_in_fragments_never_reaches_rasa_whole(asr, speechmatics):
@@ -163,6 +107,12 @@ async def test_rasas_rime_client_gets_our_voice_and_wording(speak, rime):
     )
     wanted = {"speaker": "ironwood", "modelId": "mistv3", "lang": "en", "audioFormat": "pcm"}
     assert rime.queries[0].items() >= wanted.items()
+
+
+async def test_rimes_refusal_is_explained(rasa, speak, rime):
+    rime.refusal = (429, "")
+    with pytest.raises(rasa.ConnectionException, match="too many requests"):
+        await speak("Hello.")
 
 
 async def test_the_wording_follows_the_model(speak):

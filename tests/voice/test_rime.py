@@ -56,6 +56,33 @@ async def test_a_refusal_says_what_to_check(rime, key, model, advice):
         await say(RimeVoice(rime.url, key, model=model, speaker="ironwood"), "Hello.")
 
 
+@pytest.mark.parametrize(
+    ("status", "advice"), [(429, "too many requests"), (503, "Rime's side"), (401, "subscription")]
+)
+async def test_a_refusal_gives_rimes_own_reason(rime, voice, status, advice):
+    rime.refusal = (status, "as the test\nasked")
+    with pytest.raises(SpeechError, match=rf"{status} \(as the test asked\).*{advice}") as raised:
+        await say(voice, "Hello.")
+    assert "model" not in str(raised.value)
+
+
+async def test_a_close_reason_is_passed_on_and_the_next_sentence_is_spoken(rime, voice):
+    rime.closure = (1011, "400 no such speaker")
+    with pytest.raises(SpeechError, match=r"1011 \(400 no such speaker\)"):
+        await say(voice, "First.")
+    assert words_in(await say(voice, "Second.")) == "Second."
+
+
+async def test_a_socks_proxy_that_cannot_be_used_is_named(socks_proxy, voice):
+    with pytest.raises(SpeechError, match="SOCKS proxy"):
+        await say(voice, "Hello.")
+
+
+async def test_an_address_with_a_bad_port_is_a_speech_error():
+    with pytest.raises(SpeechError, match="cannot be reached"):
+        await say(RimeVoice("ws://127.0.0.1:port/ws3", KEY, model="coda", speaker="a"), "Hello.")
+
+
 async def test_only_fixed_sentences_are_kept():
     fake = FakeVoice()
     voice = RememberingVoice(fake, ["That is {{ amount }}. Go\n on."])

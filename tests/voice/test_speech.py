@@ -53,6 +53,28 @@ def test_the_page_imports_neither_rasa_nor_the_speech_extra_until_it_loads_speec
 
 
 @pytest.mark.speech
+@pytest.mark.parametrize("keys", [{}, {"speechmatics_api_key": "a", "rime_api_key": "b"}])
+async def test_no_client_that_fails_stops_the_page(
+    speechmatics, rime, socks_proxy, monkeypatch, tmp_path, keys
+):
+    use_data(monkeypatch, demo=False)
+    monkeypatch.setenv("RECOURSE_MODEL_DIR", str(tmp_path))
+    choice = VoiceSettings(speechmatics_url=speechmatics.url, rime_url=rime.url)
+    speech = load_speech(Settings(**keys), choice)
+    async with (
+        serving(ANSWER, ears=speech.ears, voice=speech.voice) as site,
+        site.connect() as call,
+    ):
+        await call.send(json.dumps({"type": "start"}))
+        await call.send(json.dumps({"type": "text", "text": "How long?"}))
+        while (event := json.loads(await call.recv())).get("text") != ANSWER.text:
+            pass
+        while event["type"] != "notice":
+            event = json.loads(await call.recv())
+    assert "SOCKS proxy" in event["text"]
+
+
+@pytest.mark.speech
 async def test_with_both_keys_the_page_uses_both_vendors(speechmatics, rime, monkeypatch):
     use_data(monkeypatch, demo=False)
     speech = load_speech(

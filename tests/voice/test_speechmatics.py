@@ -13,13 +13,19 @@ from recourse.voice.speechmatics.ears import WORDLESS_SECONDS, SpeechmaticsEars
 from recourse.voice.speechmatics.protocol import Recognition, SpeechmaticsError
 from recourse.voice.speechmatics.session import Session
 from recourse.voice.speechmatics.turns import TurnAssembler
-from tests.support.speechmatics import END_OF_UTTERANCE, KEY, error, final, partial, warning
+from tests.support.speechmatics import DROP, END_OF_UTTERANCE, KEY, error, final, partial, warning
 from tests.voice.fakes import loudness_detector, silence, sound, until
 
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
     monkeypatch.setattr(session_module, "RETRY_SECONDS", 0)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(turns_module, "PATIENCE", 0.1)
+    monkeypatch.setattr(turns_module, "YES_PATIENCE", 0.1)
 
 
 @pytest.fixture
@@ -52,7 +58,7 @@ async def test_fragments_are_one_turn_and_partials_hold_all_of_it(speechmatics, 
     ]
 
 
-async def test_a_lone_yes_is_one_turn_without_an_end_of_utterance(speechmatics, session):
+async def test_a_lone_yes_is_one_turn_without_an_end_of_utterance(speechmatics, session, impatient):
     await session.open()
     await speechmatics.say(final("Yes"))
     assert await next_turn(session) == "Yes"
@@ -69,6 +75,23 @@ async def test_empty_transcripts_do_not_keep_a_turn_open(speechmatics, session, 
         await speechmatics.say(partial(""), final(""))
         await asyncio.sleep(0.005)
     assert turn.result() == "The taxi fare."
+
+
+@pytest.mark.parametrize("silence_reported", [[], [END_OF_UTTERANCE]])
+async def test_a_but_that_comes_late_still_joins_its_yes(speechmatics, session, silence_reported):
+    await session.open()
+    await speechmatics.say(final("Yes"), *silence_reported)
+    await asyncio.sleep(0.48)
+    await speechmatics.say(partial("but not"), final("but not that one."), END_OF_UTTERANCE)
+    assert await next_turn(session) == "Yes but not that one."
+
+
+async def test_words_that_were_never_settled_are_not_cut_from_a_yes(
+    speechmatics, session, impatient
+):
+    await session.open()
+    await speechmatics.say(partial("Yes but"), final("Yes"), END_OF_UTTERANCE)
+    assert await next_turn(session) == "Yes but"
 
 
 @pytest.mark.parametrize("order", [("partial", "final"), ("final", "partial")])
@@ -126,7 +149,6 @@ session_timeout unknown_error"""
     ("ending", "kind"),
     [
         *((error(kind), kind) for kind in FATAL_ERRORS.split()),
-        (1000, "connection_lost"),
         (1003, "protocol_error"),
         (1008, "policy_violation"),
         (4001, "not_authorised"),
@@ -138,20 +160,62 @@ session_timeout unknown_error"""
 )
 async def test_a_fatal_ending_is_named_and_not_retried(speechmatics, session, ending, kind):
     await session.open()
-    await speechmatics.say(final("Please file"), ending)
+    await speechmatics.say(ending)
     with pytest.raises(SpeechmaticsError, match=kind):
         await next_turn(session)
     assert len(speechmatics.starts) == 1
 
 
-@pytest.mark.parametrize("ending", [1011, 4005, 4013, error("quota_exceeded"), error("job_error")])
+@pytest.mark.parametrize(
+    "ending", [DROP, 1000, 1001, 1011, 4005, 4013, error("quota_exceeded"), error("job_error")]
+)
 async def test_a_passing_fault_reconnects_without_the_half_turn(speechmatics, session, ending):
     await session.open()
     await session.send(b"ab")
     await speechmatics.say(final("Do not"), ending)
     await speechmatics.next_session()
     await speechmatics.say(final("Hello."), END_OF_UTTERANCE)
-    assert await next_turn(session) == "Hello."
+    assert [await next_turn(session), await next_turn(session)] == ["", "Hello."]
+
+
+async def test_a_long_call_outlasts_any_number_of_drops(speechmatics, session):
+    await session.open()
+    for _ in range(2 * session_module.RETRIES):
+        await speechmatics.next_session()
+        await speechmatics.say(final("Hello."), END_OF_UTTERANCE, DROP)
+        assert await next_turn(session) == "Hello."
+
+
+@pytest.mark.parametrize("heard", [[final("Yes.")], [final("Yes."), END_OF_UTTERANCE]])
+async def test_a_yes_just_before_a_drop_does_not_stand(speechmatics, session, heard):
+    await session.open()
+    await speechmatics.say(*heard, DROP)
+    assert await next_turn(session) == ""
+
+
+async def test_a_stalled_line_is_not_a_caller_who_has_stopped(
+    speechmatics, session, impatient, monkeypatch
+):
+    await session.open()
+    monkeypatch.setattr(session_module, "PING_SECONDS", 0.2)
+    await speechmatics.next_session()
+    stalled = speechmatics.stall()
+    await speechmatics.say(final("Yes."), END_OF_UTTERANCE)
+    assert await next_turn(session) == ""
+    stalled.transport.abort()
+    await speechmatics.next_session()
+
+
+@pytest.mark.parametrize(("at", "turn"), [(0.1, ""), (2, "file it.")])
+async def test_a_yes_just_after_a_gap_may_have_lost_its_do_not(
+    speechmatics, session, impatient, at, turn
+):
+    await session.open()
+    await session.send(silence(5))
+    await speechmatics.say(DROP)
+    await speechmatics.next_session()
+    await speechmatics.say(final("file it.", at), END_OF_UTTERANCE)
+    assert await next_turn(session) == turn
 
 
 async def test_retries_run_out(speechmatics, session):
@@ -173,6 +237,11 @@ async def test_an_unreachable_service_is_named():
         url = f"ws://127.0.0.1:{unused.getsockname()[1]}/v2"
         with pytest.raises(SpeechmaticsError, match="unreachable"):
             await Session(url, KEY, Recognition(16_000)).open()
+
+
+async def test_a_socks_proxy_that_cannot_be_used_is_named(session, socks_proxy):
+    with pytest.raises(SpeechmaticsError, match="SOCKS proxy"):
+        await session.open()
 
 
 def test_the_vocabulary_keeps_the_most_frequent_names_within_the_limits():
@@ -260,6 +329,36 @@ async def test_the_floor_always_comes_back(speechmatics, page, audio, words, end
     await until(lambda: page.heard)
     await speechmatics.say(final(words), END_OF_UTTERANCE)
     await until(lambda: page.heard[-1] == ending)
+
+
+async def test_a_yes_stays_open_while_the_microphone_hears_more(speechmatics, page, impatient):
+    page.audio.put_nowait(sound(1))
+    await speechmatics.say(final("Yes"), END_OF_UTTERANCE)
+    await asyncio.sleep(3 * turns_module.YES_PATIENCE)
+    await speechmatics.say(final("but not that one."), END_OF_UTTERANCE)
+    page.audio.put_nowait(silence(1.1))
+    await until(lambda: isinstance(page.heard[-1], Utterance))
+    assert [e.text for e in page.heard if isinstance(e, Utterance)] == ["Yes but not that one."]
+
+
+@pytest.mark.parametrize(
+    ("audio", "began_at"), [(silence(3), 1.5), (silence(1) + sound(0.5) + silence(1.5), 1)]
+)
+async def test_a_turn_began_at_its_first_sound_or_word(speechmatics, page, audio, began_at):
+    page.audio.put_nowait(audio)
+    await until(lambda: speechmatics.audio == audio)
+    await speechmatics.say(final("Hmm", at=1.5), final("no.", at=2), END_OF_UTTERANCE)
+    await until(lambda: Utterance("Hmm no.") in page.heard)
+    assert page.heard[-1].began_at == pytest.approx(began_at, abs=0.07)
+
+
+async def test_the_page_goes_on_hearing_after_a_drop(speechmatics, page):
+    page.audio.put_nowait(sound(0.5) + silence(1.1))
+    await speechmatics.say(final("Yes"), DROP)
+    await speechmatics.next_session()
+    await speechmatics.say(final("Hello."), END_OF_UTTERANCE)
+    await until(lambda: Utterance("Hello.") in page.heard)
+    assert [e.text for e in page.heard if isinstance(e, Utterance)] == ["", "Hello."]
 
 
 async def test_the_page_learns_why_recognition_ended(speechmatics, page):

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from huggingface_hub import hf_hub_download
 
 from recourse.understanding.routing.store import default_model_dir
-from recourse.voice.errors import SpeechError
+from recourse.voice.errors import ModelUnavailable, SpeechError, cause_of
 from recourse.voice.local.conversion import CHECKPOINT_FILES, convert_whisper
 
 _PIPER_VOICES = "rhasspy/piper-voices"
@@ -76,8 +76,8 @@ def _download(repository: str, files: Iterable[str], target: Path, variable: str
         try:
             hf_hub_download(repository, file, local_dir=target)
         except Exception as error:  # The hub client's errors share no base class.
-            raise SpeechError(
+            raise ModelUnavailable(
                 f"Could not fetch {file} of {repository} from Hugging Face "
-                f"({type(error).__name__}). Check the network and the name, "
+                f"({cause_of(error)}). Check the network and the name, "
                 f"or point {variable} at a copy on disk."
             ) from error

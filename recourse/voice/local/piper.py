@@ -38,7 +38,8 @@ class Piper:
         """Piper gives nothing until it has finished, so it is handed one clause at a time."""
         for clause in _clauses(for_the_ear(sentence, "piper", slowly=slowly)):
             yield await asyncio.to_thread(self.synthesize, clause, slowly=slowly)
-        yield bytes(2 * int(_PAUSE_SECONDS * self.sample_rate))
+        if not sentence.endswith("?"):  # A prompt answer in this pause would count as too early.
+            yield bytes(2 * int(_PAUSE_SECONDS * self.sample_rate))
 
     def synthesize(self, words: str, *, slowly: bool = False) -> bytes:
         chunks = self._voice.synthesize(words, _SLOW if slowly else None)

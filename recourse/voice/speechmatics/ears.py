@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 
 from recourse.voice.activity import FRAME_SECONDS, Activity, Detector, frames
+from recourse.voice.assent import YES_SECONDS
 from recourse.voice.hearing import SAMPLE_RATE, Heard, Partial, SpeechStarted, TooLong, Utterance
 from recourse.voice.speechmatics.protocol import Recognition
 from recourse.voice.speechmatics.session import Session
@@ -44,7 +46,7 @@ class SpeechmaticsEars:
 
     async def _recognise(self, unsent: asyncio.Queue[bytes], floor: _Floor) -> None:
         recognition = Recognition(SAMPLE_RATE, vocabulary=tuple(await self.known_names()))
-        session = Session(self.url, self.api_key, recognition)
+        session = Session(self.url, self.api_key, recognition, floor.still_speaking)
         await session.open()
         floor.recognising = True
 
@@ -73,12 +75,17 @@ class _Floor:
         self._held = False
         self._held_seconds = 0.0
         self._wordless_seconds = 0.0
+        self._sound_began_at = inf
         self.recognising = False
+
+    def still_speaking(self) -> bool:
+        return self._sound_began_at < inf and self._activity.quiet_seconds < YES_SECONDS
 
     def add_audio(self, frame: bytes) -> None:
         self._activity.add(frame)
         if self._activity.speaking:
             self._give()
+            self._sound_began_at = min(self._sound_began_at, self._activity.onset)
         if self._held and self.recognising:
             self._held_seconds += FRAME_SECONDS
             self._wordless_seconds += FRAME_SECONDS
@@ -86,6 +93,8 @@ class _Floor:
                 self._take_back(Utterance(""))
 
     def add_words(self, heard: Partial | Utterance) -> None:
+        if not heard.text and (self.still_speaking() or not self._held):
+            return  # Lost words are owned up to once, when the caller has stopped.
         self._give()
         self._wordless_seconds = 0
         if isinstance(heard, Partial):
@@ -93,7 +102,7 @@ class _Floor:
         elif self._held_seconds - self._activity.quiet_seconds > self._max_seconds:
             self._take_back(TooLong())
         else:
-            self._take_back(heard)
+            self._take_back(replace(heard, began_at=min(heard.began_at, self._sound_began_at)))
 
     def _give(self) -> None:
         if not self._held:
@@ -101,5 +110,5 @@ class _Floor:
             self._report(SpeechStarted())
 
     def _take_back(self, ending: Utterance | TooLong) -> None:
-        self._held = False
+        self._held, self._sound_began_at = False, inf
         self._report(ending)

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from websockets.frames import Close
+
 from recourse.voice.errors import SpeechError
 
 DEFAULT_URL = "wss://eu.rt.speechmatics.com/v2"
@@ -24,7 +26,7 @@ _ERROR_OF_CLOSE_CODE = {
     4006: "timelimit_exceeded",
     4013: "job_error",
 }
-_WORTH_RETRYING = {"quota_exceeded", "job_error", "internal_error"}
+_WORTH_RETRYING = {"quota_exceeded", "job_error", "internal_error", "connection_lost", "busy"}
 _ADVICE = {
     "not_authorised": "Check SPEECHMATICS_API_KEY.",
     "not_allowed": "The account may not use this feature.",
@@ -43,8 +45,16 @@ class SpeechmaticsError(SpeechError):
         self.worth_retrying = kind in _WORTH_RETRYING
 
     @classmethod
-    def from_close(cls, code: int | None) -> SpeechmaticsError:
-        return cls(_ERROR_OF_CLOSE_CODE.get(code or 0, "connection_lost"), f"close code {code}")
+    def from_close(cls, close: Close | None) -> SpeechmaticsError:
+        if close is None:
+            return cls("connection_lost")
+        kind = _ERROR_OF_CLOSE_CODE.get(close.code, "connection_lost")
+        return cls(kind, f"close code {close.code} {close.reason}".strip())
+
+    @classmethod
+    def from_status(cls, status: int) -> SpeechmaticsError:
+        refusal = "not_authorised" if status == 401 else "refused"
+        return cls("busy" if status == 429 or status >= 500 else refusal, f"HTTP {status}")
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,10 @@ class Recognition:
             raise SpeechError(
                 "end_of_utterance_seconds must be above 0, and under both 2 and max_delay_seconds."
             )
+
+    @property
+    def bytes_per_second(self) -> int:
+        return self.sample_rate * (1 if self.encoding == "mulaw" else 2)
 
     def start_message(self) -> dict[str, Any]:
         config: dict[str, Any] = {
