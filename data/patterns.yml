@@ -39,6 +39,11 @@ flows:
 
   pattern_cannot_handle:
     description: Says that this is beyond the assistant, and what is not.
+    # Rasa knows these intents in every project, and would answer them with nothing.
+    nlu_trigger:
+      - intent: back
+      - intent: out_of_scope
+      - intent: nlu_fallback
     steps:
       - action: action_admit_confusion
         next:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 import orjson
@@ -13,6 +14,8 @@ from recourse.settings import Settings
 
 MOST_BODY_BYTES = 64 * 1024
 LONGEST_ID = 200
+# These can hang up, after which Rasa ignores the sender for good.
+_FOR_CALLS_ONLY = ("session_end", "silence_timeout")
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,15 @@ def parse(body: bytes) -> Incoming:
     if message_id is not None:
         _check_id("metadata.message_id", message_id)
     _check_id("sender", request["sender"])
+    if (intent := intent_in(request["message"])) in _FOR_CALLS_ONLY:
+        raise MessageRefused(400, f"/{intent} is for voice calls: to start afresh, send /restart")
     return Incoming(request["sender"], request["message"], token, message_id=message_id)
+
+
+def intent_in(message: str) -> str | None:
+    """The name in `/name@0.9{"entity": 1}`, as Rasa reads it once unseen characters are gone."""
+    named = re.match(r" */([^@{]+)", "".join(filter(str.isprintable, message)))
+    return named[1].strip() if named else None
 
 
 def _check_id(field: str, value: object) -> None:
