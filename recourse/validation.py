@@ -20,7 +20,7 @@ from recourse.engine.domain import Domain
 from recourse.engine.flows import Flow, Flows, Step
 from recourse.project import read_yaml
 from recourse.rehearsal import scripts
-from recourse.understanding import topics
+from recourse.understanding import going_back, topics
 
 
 def faults(root: Path) -> list[str]:
@@ -34,6 +34,7 @@ def faults(root: Path) -> list[str]:
     named_in_tests = {
         n for test in scripts.load(root / "tests" / "e2e") for n in test.response_names
     }
+    started = (*topics.enabled(("bank", "shop")), going_back.FINISH_FIRST, going_back.START_AGAIN)
     return [
         *broken_links(flows, domain),
         *(
@@ -44,7 +45,7 @@ def faults(root: Path) -> list[str]:
             f"{name} is in {module}, but not in the domain"
             for name in actions.keys() - domain.actions
         ),
-        *(f"there is no flow {t}" for t in topics.enabled(("bank", "shop")) if t not in flows),
+        *(f"there is no flow {t}" for t in started if t not in flows),
         *(
             f"a conversation test names {n}, which is no response"
             for n in named_in_tests - set(domain.responses)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
+from recourse.channel import rest
 from recourse.engine.domain import Domain
 from recourse.engine.flows import Flows
 from recourse.engine.tracker import Frame, Tracker
@@ -17,13 +19,13 @@ _TRIGGER = "trigger"
 
 
 def typed_commands(text: str, flows: Flows) -> list[Command]:
-    """On Rasa, text that begins with a slash never reaches the command generator."""
+    """Rasa reads an unknown intent as plain words. Here it is stricter: that is not understood."""
     if typed := re.fullmatch(r"/SetSlots\((.*)\)", text):
         pairs = (pair.partition("=") for pair in typed[1].split(","))
         return [
             commands.set_slot(k.strip(), v.strip()) | {"extractor": _TYPED} for k, _, v in pairs
         ]
-    triggered = [flow.id for flow in flows.values() if text[1:] in flow.intents]
+    triggered = [flow.id for flow in flows.values() if rest.intent_in(text) in flow.intents]
     return [{"command": _TRIGGER, "flow": triggered[0]} if triggered else commands.cannot_handle()]
 
 
@@ -39,18 +41,17 @@ def push_pattern(tracker: Tracker, flows: Flows, name: str, **context: Any) -> N
 
 
 def apply(given: Sequence[Command], tracker: Tracker, flows: Flows, domain: Domain) -> None:
-    """The last is applied first, so that the first flow named ends up on top."""
-    active = tracker.segment()
-    bottom = len(tracker.stack) - len(active)
-    for command in reversed(_cleaned(given, bool(active), domain)):
+    active, cancelling = tracker.segment(), None
+    interrupting = any(frame.is_commanded for frame in tracker.stack)
+    for command in _in_order(_cleaned(given, active, domain), interrupting):
         match command["command"]:
             case commands.START_FLOW:
-                _start(command["flow"], tracker, flows, active)
+                _start(command["flow"], tracker, flows, interrupting)
             case commands.SET_SLOT:
-                _set(command["name"], command["value"], tracker, flows)
+                _set(command, tracker, flows)
             case commands.CANCEL_FLOW:
-                frames = list(range(bottom, bottom + len(active)))
-                push_pattern(tracker, flows, "pattern_cancel_flow", canceled_frames=frames)
+                push_pattern(tracker, flows, "pattern_cancel_flow")
+                cancelling = tracker.stack[-1]
             case commands.CLARIFY:
                 names = [flows[option].name for option in command["options"] if option in flows]
                 push_pattern(tracker, flows, "pattern_clarification", names=names)
@@ -58,34 +59,62 @@ def apply(given: Sequence[Command], tracker: Tracker, flows: Flows, domain: Doma
                 push_pattern(tracker, flows, "pattern_cannot_handle")
             case _:
                 push_pattern(tracker, flows, command["flow"])
+    if cancelling:  # Only now, since going back to a flow moves frames.
+        cancelling.context["canceled_frames"] = [tracker.stack.index(frame) for frame in active]
 
 
-def _cleaned(given: Sequence[Command], flow_active: bool, domain: Domain) -> list[Command]:
+def _cleaned(given: Sequence[Command], active: Sequence[Frame], domain: Domain) -> list[Command]:
     def allowed(command: Command) -> bool:
         if command["command"] != commands.SET_SLOT:
-            return flow_active or command["command"] != commands.CANCEL_FLOW
+            return bool(active) or command["command"] != commands.CANCEL_FLOW
         typed = command["extractor"] == _TYPED
         return command["name"] in domain.slots and (
             typed or not domain.is_controlled(command["name"])
         )
 
-    return [command for command in given if allowed(command)] or [commands.cannot_handle()]
+    running = [commands.start_flow(frame.flow) for frame in active if frame.origin != "pattern"]
+    kept = [command for command in given if allowed(command)] or [commands.cannot_handle()]
+    return [command for command in kept if command not in running[-1:]]
 
 
-def _start(flow_id: str, tracker: Tracker, flows: Flows, active: Sequence[Frame]) -> None:
+def _in_order(given: Sequence[Command], interrupting: bool) -> list[Command]:
+    """Last to first, so the first flow named ends up on top. With none active, a start leads."""
+    ordered = list(reversed(given))
+    starts = [command for command in ordered if command["command"] == commands.START_FLOW]
+    if interrupting or not starts:
+        return ordered
+    return [starts[0], *(command for command in ordered if command != starts[0])]
+
+
+def _start(flow_id: str, tracker: Tracker, flows: Flows, interrupting: bool) -> None:
     if flow_id not in flows or flows[flow_id].is_pattern or not flows[flow_id].startable:
         return
-    if resumed := tracker.segment(flow_id):
-        others = [frame for frame in tracker.stack if not any(frame is own for own in resumed)]
-        tracker.stack[:] = [*others, *resumed]
+    stack = tracker.stack
+    if interrupting and any(frame.flow == flow_id for frame in stack):
+        _go_back(flow_id, stack)
     else:
-        frame = Frame(flow_id, flows[flow_id].first, "interruption" if active else "user")
-        tracker.stack.append(frame)
+        stack.append(
+            Frame(flow_id, flows[flow_id].first, "interruption" if interrupting else "user")
+        )
 
 
-def _set(name: str, value: str, tracker: Tracker, flows: Flows) -> None:
-    """Every collect has ask_before_filling, so a slot takes a value only while it is asked."""
-    if name == asked_slot(tracker, flows):
+def _go_back(flow_id: str, stack: list[Frame]) -> None:
+    """Linked flows stay above the one that they cover, and none is gone back to by itself."""
+    bounds = [at for at, frame in enumerate(stack) if frame.is_commanded]
+    for begin, end in pairwise(bounds):
+        if stack[begin].flow == flow_id != stack[bounds[-1]].flow:
+            stack[begin:] = [*stack[end:], *stack[begin:end]]
+            for frame in stack:
+                frame.origin = "interruption" if frame.is_commanded else frame.origin
+            stack[0].origin = "user"
+            return
+
+
+def _set(command: Command, tracker: Tracker, flows: Flows) -> None:
+    """Every collect has ask_before_filling, so a guarded value is taken only while it is asked."""
+    name, value = command["name"], command["value"]
+    unguarded = command["extractor"] == commands.UNGUARDED and tracker.slots.get(name) is None
+    if unguarded or name == asked_slot(tracker, flows):
         tracker.slots[name] = value
     elif tracker.slots.get(name) not in (None, value) and (active := tracker.segment()):
         steps = flows.steps_within(active[0].flow)

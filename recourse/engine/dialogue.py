@@ -12,12 +12,13 @@ from rasa_sdk.executor import ActionExecutor
 from recourse.channel.replies import Answered
 from recourse.engine import commands
 from recourse.engine.domain import Domain
-from recourse.engine.flows import Flows, is_valid_condition
+from recourse.engine.flows import END, Flows, is_valid_condition
 from recourse.engine.runner import BUILT_IN_ACTIONS, Runner
 from recourse.engine.tracker import Tracker
 from recourse.errors import ProjectError
 from recourse.project import PROJECT_ROOT, read_yaml
 from recourse.settings import Settings
+from recourse.understanding.going_back import Stacked
 from recourse.understanding.interpreter import Interpreter, Situation
 
 PATTERNS = (
@@ -71,6 +72,11 @@ class Engine:
             asked,
             tracker.latest("bot").get("text") if asked else None,
             tracker.latest("user").get("parse_data", {}).get("commands", []),
+            [
+                Stacked(frame.flow, frame.origin == "link", frame.step == END)
+                for frame in tracker.stack
+                if frame.is_request
+            ],
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 REMEMBERED_EVENTS = 60
 
 
-@dataclass
+@dataclass(eq=False)
 class Frame:
     """A flow in progress. `entered` says that its current step has begun and is waiting."""
 
@@ -19,6 +19,15 @@ class Frame:
     origin: Literal["user", "interruption", "call", "link", "pattern"]
     entered: bool = False
     context: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_request(self) -> bool:
+        return self.origin not in ("call", "pattern")
+
+    @property
+    def is_commanded(self) -> bool:
+        """Rasa takes only these for the active flow, and can go back only to these."""
+        return self.origin in ("user", "interruption")
 
 
 @dataclass
@@ -54,13 +63,9 @@ class Tracker:
     def last_active(self) -> float:
         return float(self.events[-1]["timestamp"]) if self.events else 0
 
-    def segment(self, flow: str | None = None) -> list[Frame]:
-        """A started flow's frame, with those that it called or set off; by default the top one."""
-        found: list[Frame] = []
-        for frame in reversed(self.stack):
-            found.insert(0, frame)
-            if frame.origin not in ("call", "pattern"):
-                if flow in (None, frame.flow):
-                    return found
-                found = []
+    def segment(self) -> list[Frame]:
+        """The top flow's frame, with those that it called or set off."""
+        for at in reversed(range(len(self.stack))):
+            if self.stack[at].is_request:
+                return self.stack[at:]
         return []

@@ -14,11 +14,16 @@ from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.events import BotUttered, UserUttered
 from rasa.shared.core.flows.flows_list import FlowsList
+from rasa.shared.core.flows.steps.constants import END_STEP
+from rasa.shared.core.flows.steps.continuation import ContinueFlowStep
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.training_data.message import Message
 
 from recourse.settings import Settings
+from recourse.understanding.going_back import Stacked
 from recourse.understanding.interpreter import Interpreter, Situation, warm_up
+
+_ENDED = ContinueFlowStep.continue_step_for_id(END_STEP)
 
 
 # Untrainable, because Rasa's cache would not notice that our examples had changed.
@@ -62,8 +67,8 @@ class RecourseCommandGenerator(GraphComponent, CommandGenerator):
 
 def _situation(tracker: DialogueStateTracker) -> Situation:
     """The tracker does not hold the new message yet, so its latest is the one before."""
-    started = [
-        frame.flow_id
+    stack = [
+        Stacked(frame.flow_id, frame.frame_type == FlowStackFrameType.LINK, frame.step_id == _ENDED)
         for frame in tracker.stack.frames
         if isinstance(frame, UserFlowStackFrame) and frame.frame_type != FlowStackFrameType.CALL
     ]
@@ -72,8 +77,9 @@ def _situation(tracker: DialogueStateTracker) -> Situation:
     heard = next((e for e in reversed(tracker.events) if isinstance(e, UserUttered)), None)
     return Situation(
         tracker.current_slot_values(),
-        started[-1] if started else None,
+        stack[-1].flow if stack else None,
         asked,
         said.text if said and asked else None,
         heard.commands if heard else (),
+        stack,
     )

@@ -13,7 +13,7 @@ from typing import Any
 
 from recourse import metrics
 from recourse.settings import Settings
-from recourse.understanding import commands, cues, topics
+from recourse.understanding import commands, cues, going_back, topics
 from recourse.understanding.claude import DEFAULT_MODEL, Claude
 from recourse.understanding.commands import Command
 from recourse.understanding.consent import Consent, is_plain_answer, read_consent
@@ -38,6 +38,7 @@ class Situation:
     asked_slot: str | None = None
     question: str | None = None
     previous_commands: Sequence[Command] = ()
+    stack: Sequence[going_back.Stacked] = ()
 
     @property
     def guess(self) -> str | None:
@@ -68,7 +69,7 @@ class Interpreter:
     async def interpret(self, text: str, situation: Situation) -> Reading:
         reading = await self._interpret(text, situation)
         metrics.READINGS.labels(str(reading.sure).lower()).inc()
-        return reading
+        return replace(reading, commands=going_back.answerable(reading.commands, situation.stack))
 
     async def close(self) -> None:
         if self._claude:
@@ -211,8 +212,7 @@ def _with_question_open(text: str, situation: Situation, routing: Routing) -> li
         if ends:
             return [commands.cancel_flow(), *started]
         may_answer = set(others) <= {*topics.SIDE_QUESTIONS} and not slot.endswith("_answer")
-        # Commands apply from last to first, and a slot is set only while its question is on top.
-        return [*started, commands.set_slot(slot, text)] if may_answer else started
+        return [*started, commands.set_covered_slot(slot, text)] if may_answer else started
     return [commands.set_slot(slot, "other" if slot.endswith("_answer") else text)]
 
 

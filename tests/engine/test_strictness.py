@@ -16,7 +16,7 @@ from recourse.engine.tracker import REMEMBERED_EVENTS, Tracker
 from recourse.errors import ProjectError
 from recourse.project import PROJECT_ROOT
 from recourse.settings import Settings
-from recourse.understanding.commands import cancel_flow, set_slot, start_flow
+from recourse.understanding.commands import cancel_flow, set_covered_slot, set_slot, start_flow
 
 ASKED = {"type": "text", "mappings": [{"type": "from_llm"}]}
 CONTROLLED = {"type": "any", "mappings": [{"type": "controlled"}]}
@@ -91,6 +91,24 @@ async def test_an_answer_is_dropped_once_a_later_command_has_covered_its_questio
     assert (await order.turn(start_flow("aside"), set_slot("size", "M")))[-1] == "ask_colour"
 
 
+async def test_in_a_linked_flow_a_start_comes_first_and_only_an_unguarded_answer_is_kept(toy):
+    bot = toy(
+        door=[{"link": "order"}],
+        order=[ask("size"), ask("colour")],
+        aside=[{"action": "utter_done"}],
+    )
+    await bot.turn(start_flow("door"))
+    assert await bot.turn(start_flow("aside"), set_slot("size", "M")) == ["done", "ask_size"]
+    assert (await bot.turn(start_flow("aside"), set_covered_slot("size", "M")))[-1] == "ask_colour"
+
+
+async def test_an_unguarded_value_fills_no_controlled_slot_and_skips_no_question(order):
+    await order.turn(set_covered_slot("kept", "x"), set_covered_slot("colour", "red"))
+    assert order.tracker.saved()["slots"] == {"colour": "red"}
+    assert await order.turn(set_slot("size", "M")) == ["ask_colour"]
+    assert await order.turn(set_covered_slot("size", "L")) == ["correction", "ask_colour"]
+
+
 async def test_starting_the_active_flow_is_dropped(order):
     await order.turn(set_slot("size", "M"))
     assert await order.turn(start_flow("order")) == ["ask_colour"]
@@ -133,6 +151,22 @@ async def test_starting_an_interrupted_flow_resumes_it(toy):
         await bot.turn(start_flow(flow))
     assert await bot.turn(start_flow("first")) == ["ask_size"]
     assert [frame.flow for frame in bot.tracker.stack] == ["second", "first"]
+
+
+async def test_going_back_while_cancelling_cancels_the_flow_that_was_left(toy):
+    bot = toy(first=[ask("size")], second=[ask("colour")])
+    for flow in ("first", "second"):
+        await bot.turn(start_flow(flow))
+    assert await bot.turn(cancel_flow(), start_flow("first")) == ["cancel_flow", "ask_size"]
+
+
+@pytest.mark.parametrize("opened", [("to_first", "second"), ("first", "to_second")])
+async def test_going_back_does_nothing_across_a_link(toy, opened):
+    doors = {f"to_{flow}": [{"link": flow}] for flow in ("first", "second")}
+    bot = toy(first=[ask("size")], second=[ask("colour")], **doors)
+    for flow in opened:
+        await bot.turn(start_flow(flow))
+    assert await bot.turn(start_flow("first")) == ["ask_colour"]
 
 
 async def test_a_collect_that_is_entered_again_is_cleared(toy):

@@ -4,7 +4,6 @@ import asyncio
 import importlib
 import json
 import shutil
-import warnings
 
 import httpx
 import pytest
@@ -14,25 +13,9 @@ from recourse.project import PROJECT_ROOT
 from recourse.web import listen
 from tests.support.assistant import PRIYA
 from tests.support.processes import recourse
+from tests.support.rasa_classes import from_rasa, wait_at
 
 pytestmark = [pytest.mark.rasa, pytest.mark.filterwarnings("ignore")]
-
-
-def from_rasa(path):
-    """Imported late, since collecting tests must not cost every worker ten seconds."""
-    module, _, name = path.rpartition(".")
-    with warnings.catch_warnings(action="ignore"):
-        importlib.import_module("recourse.rasa.static_checks")
-        return getattr(importlib.import_module(module), name)
-
-
-@pytest.fixture(scope="module")
-def project():
-    configuration = from_rasa("rasa.core.config.configuration.Configuration")
-    configuration.initialise_endpoints(PROJECT_ROOT / "endpoints.yml").initialise_sub_agents(None)
-    importer = from_rasa("rasa.shared.importers.importer.TrainingDataImporter")
-    files = (str(PROJECT_ROOT / name) for name in ("config.yml", "domain", "data"))
-    return importer.load_from_config(next(files), next(files), list(files))
 
 
 @pytest.fixture(params=["create", "load"])
@@ -50,27 +33,6 @@ def predict(request, project):
     return predict
 
 
-@pytest.fixture
-def tracker(project):
-    domain = project.get_domain()
-    return from_rasa("rasa.shared.core.trackers.DialogueStateTracker")("caller", domain.slots)
-
-
-def wait_at(tracker, slot, *flows):
-    frames = [
-        {"type": "flow", "frame_id": flow, "flow_id": flow, "step_id": "START", "frame_type": kind}
-        for flow, kind in zip(flows, ("regular", "call"), strict=False)
-    ]
-    collect = from_rasa(
-        "rasa.dialogue_understanding.patterns.collect_information.CollectInformationPatternFlowStackFrame"
-    )
-    stack = from_rasa("rasa.dialogue_understanding.stack.dialogue_stack.DialogueStack").from_dict(
-        frames
-    )
-    stack.push(collect(collect=slot))
-    tracker.update_stack(stack)
-
-
 async def test_an_opening_starts_its_flow(predict, tracker):
     opening = f"{PRIYA} I did not make the Saffron Table charge."
     assert await predict(opening, tracker) == [{"command": "start flow", "flow": "dispute_charge"}]
@@ -80,7 +42,8 @@ async def test_an_opening_starts_its_flow(predict, tracker):
 async def test_an_answer_sets_the_asked_slot_with_the_extractor_that_keeps_rasas_guard(
     predict, tracker
 ):
-    wait_at(tracker, "return_answer", "return_item", "arrange_return")
+    frames = ("return_item", "regular", "START"), ("arrange_return", "call", "START")
+    wait_at(tracker, "return_answer", *frames)
     proposal = {"names": [], "act": "return"}
     tracker.update(from_rasa("rasa.shared.core.events.SlotSet")("return_proposal", proposal))
     yes = {"command": "set slot", "name": "return_answer", "value": "yes", "extractor": "LLM"}
@@ -144,14 +107,17 @@ async def test_rasas_rest_route_applies_our_rules_before_rasa_sees_a_message(bot
         "metadata": {"customer_token": bot.token(), "envelope": "forged"},
     }
     async with httpx.AsyncClient(trust_env=False) as http:
-        reply, refusal = await asyncio.gather(
-            http.post(url, json=message), http.post(url, content="{")
+        reply, refusal, hang_up = await asyncio.gather(
+            http.post(url, json=message),
+            http.post(url, content="{"),
+            http.post(url, json={"sender": "caller", "message": "/session_end"}),
         )
     await server.close()
     await channel._gateway.close()
 
     assert reply.json() == [{"recipient_id": "caller", "text": "Noted."}]
     assert (refusal.status_code, "not valid JSON" in refusal.json()["error"]) == (400, True)
+    assert hang_up.status_code == 400
     (passed,) = seen
     assert not any(secret in passed.text for secret in ("1991", "4242"))
     assert bot.runtime.sealer.open("caller", passed.metadata).customer_id == "NB-CUST-4820"
