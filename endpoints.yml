@@ -2,16 +2,12 @@
 action_endpoint:
   actions_module: actions
 
-# For several Rasa processes: share trackers in the PostgreSQL of RECOURSE_DATABASE_URL, and
-# Rasa's conversation locks in Redis.
-#
-# tracker_store:
-#   type: SQL
-#   dialect: postgresql
-#   url: ${TRACKER_DB_HOST}
-#   db: ${TRACKER_DB_NAME}
-#   username: ${TRACKER_DB_USER}
-#   password: ${TRACKER_DB_PASSWORD}
+# Beside the journal: in the state folder, or on RECOURSE_DATABASE_URL. You may put any of Rasa's
+# stores in its place, but transcript expiry and `recourse erase` reach only this one.
+tracker_store:
+  type: recourse.rasa.tracker_store.RecourseTrackerStore
+
+# For several Rasa processes, set RECOURSE_DATABASE_URL and share Rasa's conversation locks:
 #
 # lock_store:
 #   type: redis

@@ -16,7 +16,7 @@ _ALWAYS_KEPT = (
     "Each filing's key, subject, amount and outcome, so that nothing is filed twice.",
     "Who did what to each ticket, and when.",
     "Failed verifications, which name no customer id and expire with the lockout.",
-    "Cases in the case service, and Rasa's tracker store: erase those where they are held.",
+    "Cases in the case service, and a Rasa tracker store of your own: erase those there.",
 )
 
 

@@ -23,6 +23,7 @@ from recourse.journal.schema import (
     turns_in_hand,
     verification_failures,
 )
+from recourse.trackers import forgetting as trackers
 
 BATCH_ROWS = 500
 BATCHES_PER_SWEEP = 100
@@ -53,6 +54,7 @@ def sweep(journal: Journal) -> None:
     _expire(journal.database, verification_failures.c.at, now - settings.lockout_hours * 3600)
     for time in (conversations.c.updated_at, turns.c.at, deliveries.c.at, turns_in_hand.c.at):
         _expire(journal.database, time, stale)
+    trackers.expire(journal.database, stale)
 
 
 def knows(journal: Journal, customer_id: str) -> bool:
@@ -72,6 +74,7 @@ def erase(journal: Journal, customer_id: str) -> Erasure:
         .where(tickets.c.customer_name.is_not(None) | tickets.c.contact.is_not(None))
         .values(_NAMELESS)
     )
+    trackers.erase(journal.database, spoken_in)
     with journal.database.write() as connection:
         erasure = Erasure(
             turns=connection.execute(

@@ -1,0 +1,1 @@
+"""Where Rasa keeps its trackers by default. Nothing here needs rasa-pro."""
