@@ -124,4 +124,4 @@ responses:
         {%- if about.subject %} ({{ about.subject }}){% endif %}, so I can't exchange for it.
       metadata: {template: jinja}
   utter_refused_replacement_not_found:
-    - text: Sorry, we don't stock it with that option.
+    - text: Sorry, I can't find it with that option.

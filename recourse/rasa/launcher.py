@@ -19,7 +19,7 @@ from recourse.settings import Settings
 REST_CHANNEL = "recourse.rasa.channel.GuardedRestInput"
 MODELS = Path("models")
 STOP_SECONDS = 20
-_NOT_INSTALLED = "rasa-pro is not installed: in a checkout, run `pip install '.[rasa]'`"
+_NOT_INSTALLED = "rasa-pro is not installed: in a checkout, run `make validate`, which installs it"
 
 
 def require_rasa_pro() -> None:
