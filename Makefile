@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup env chat talk run inspect train validate test test-all test-rasa test-live \
+.PHONY: help setup env chat talk run inspect train tune validate test test-all test-rasa test-live \
 	lint bench bench-faults bench-voice reset installed with-rasa with-speech for-engine
 
 BIN := .venv/bin
@@ -16,7 +16,8 @@ help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
 
 setup: installed ## Install Recourse into .venv, and train understanding
-	@$(BIN)/python -c "from recourse.understanding import routing; print('Ready:', routing.train().description)"
+	@$(BIN)/python -c "from recourse import settings as s; from recourse.understanding import readers; \
+		s.load_env_file(); print('Ready:', readers.warm_up(s.Settings.from_env()))"
 	@command -v recourse >/dev/null || echo "To use the recourse command: . .venv/bin/activate"
 
 env: ## Write .env from .env.example, unless there is one
@@ -37,6 +38,10 @@ inspect: for-engine ## Open Rasa's Inspector, with voice (needs RASA_LICENSE)
 
 train: for-engine ## Train understanding and, with RASA_LICENSE, the Rasa model
 	@$(BIN)/recourse train
+
+tune: installed ## Tune the shipped encoder on data/examples again (needs PyTorch; 10 minutes)
+	@$(UV) run --locked --with torch --with transformers --with onnx \
+		python -m recourse.understanding.learning.tuning
 
 validate: with-rasa ## Check the flows, domain and gate (no licence needed)
 	@$(BIN)/recourse validate

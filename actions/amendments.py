@@ -6,20 +6,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from actions.common import reports
+from actions.common.errands import Heard
+from actions.common.facts import Facts
 from actions.common.gate import Proposal
-from actions.common.threads import Heard
 from actions.common.turn import Turn
 from actions.common.visit import Standing
 from actions.common.writing import WritingAction
-from actions.return_choice import THREAD, names_in, settle_choice
+from actions.return_choice import RETURN, names_in, settle_choice
 from lib import labels, return_rules, returns
 from lib.filing import Result, Service
 from lib.records import Account, Case, Item
-from recourse.understanding.consent import read_consent
-from recourse.understanding.matching import ReturnWish
+from recourse.understanding.resolving.return_wish import ReturnWish
 
 
-def reconsider(heard: Heard[ReturnWish], item: Item, standing: Standing) -> str:
+def reconsider(heard: Heard[ReturnWish], item: Item, standing: Standing) -> Facts | None:
     visit, turn, wish = heard.visit, heard.visit.turn, heard.wish
     case, pending = standing.case, standing.pending
     visit.focus_on("return", item.item_id, filed=True)
@@ -28,9 +28,9 @@ def reconsider(heard: Heard[ReturnWish], item: Item, standing: Standing) -> str:
     if pending:
         differs = _differs(wish, item, pending.filing.payload)
         reports.tell_pending(visit, pending, wish=differs or (vague and not wish.cancel))
-        return THREAD.move_on(turn)
+        return {"item_standing": "nothing_to_change"}
     if case is None:
-        return "done"
+        return None
 
     differs = _differs(wish, item, case.details)
     if (differs or vague) and not return_rules.amendable(case):
@@ -40,15 +40,15 @@ def reconsider(heard: Heard[ReturnWish], item: Item, standing: Standing) -> str:
     elif vague or (heard.answered == "return_change" and _unanswered(heard)):
         stored = reports.describe_choice(case.details, visit.account)
         turn.set(return_choices=stored | {"name": item.name})
-        return heard.ask("change")
+        return {"return_lacks": "change"} if heard.may_ask("return_change") else None
     else:
         turn.say("utter_already_filed")
     reports.tell_standing(visit, "return", item.item_id, standing)
-    return THREAD.move_on(turn)
+    return {"item_standing": "nothing_to_change"}
 
 
 def _unanswered(heard: Heard[ReturnWish]) -> bool:
-    return heard.wish == heard.before and read_consent(heard.text).verdict != "no"
+    return heard.wish == heard.before and heard.reading.stance != "no"
 
 
 def _differs(wish: ReturnWish, item: Item, stored: Mapping[str, Any]) -> bool:
@@ -64,10 +64,12 @@ def _differs(wish: ReturnWish, item: Item, stored: Mapping[str, Any]) -> bool:
     )
 
 
-def _propose(heard: Heard[ReturnWish], item: Item, case: Case) -> str:
+def _propose(heard: Heard[ReturnWish], item: Item, case: Case) -> Facts | None:
     account, cancel = heard.visit.account, heard.wish.cancel
     ending = {"resolution": "cancel", "replacement_sku": None, "quantity": case.details["quantity"]}
-    terms = ending if cancel else settle_choice(heard, item, case)
+    terms, lacking = (ending, None) if cancel else settle_choice(heard, item, case)
+    if terms is None:
+        return lacking
     proposal = Proposal(
         Account(account.customer, items=(item,), variants=account.variants_of(item), cases=(case,)),
         item.item_id,
@@ -83,13 +85,13 @@ def _propose(heard: Heard[ReturnWish], item: Item, case: Case) -> str:
             "own": item.variant,
         },
     )
-    heard.visit.turn.set(amendment_proposal=proposal, return_choices=None)
-    return "read_back_amendment"
+    heard.visit.turn.set(amendment_proposal=proposal)
+    return {"item_standing": "amendable"}
 
 
 class AmendReturn(WritingAction):
     action_name = "action_amend_return"
-    kind, thread = return_rules.AMENDMENT, THREAD
+    kind, thread = return_rules.AMENDMENT, RETURN
 
     def write(self, service: Service, proposal: Proposal, turn: Turn) -> Result:
         resolution, sku, quantity = (proposal.terms[name] for name in return_rules.CHOICE)

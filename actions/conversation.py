@@ -2,33 +2,30 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from contextlib import suppress
 from itertools import takewhile
+from typing import ClassVar
 
-from actions.common import hunches, reports
+from actions import sequels
+from actions.common import lines, reports
+from actions.common.answers import offer
 from actions.common.base import StepAction
 from actions.common.identity import identity
-from actions.common.stumbles import stumble
+from actions.common.misses import count_miss
 from actions.common.turn import Turn
 from actions.common.visit import Visit
 from recourse.errors import ServiceUnavailable
-from recourse.understanding import cues
+from recourse.understanding import topics
 
 SILENCES_BEFORE_HANGING_UP = 3
-
-
-def _offer(turn: Turn) -> dict[str, object]:
-    settings, lines = turn.settings, turn.settings.open_lines
-    names = {"bank": settings.bank_name, "shop": settings.shop_name}
-    brands = list(dict.fromkeys(names[line] for line in lines))
-    return {"brands": brands, "bank": "bank" in lines, "shop": "shop" in lines}
 
 
 class Greet(StepAction):
     action_name = "action_greet"
 
     def perform(self, turn: Turn) -> str:
-        turn.say("utter_greet", **_offer(turn))
+        turn.say("utter_greet", **offer(turn))
         for line in turn.settings.open_lines:
             if identity(turn, line):
                 with suppress(ServiceUnavailable):
@@ -42,50 +39,83 @@ class ExplainHelp(StepAction):
     blocks = False
 
     def perform(self, turn: Turn) -> str:
-        turn.say("utter_help", **_offer(turn))
+        turn.say("utter_help", **offer(turn))
         return "done"
 
 
 class AdmitConfusion(StepAction):
-    """Counts a turn that was not understood, unless the customer's own records explain it."""
+    """Counts a turn that was not understood, unless the call or their records explain it."""
 
     action_name = "action_admit_confusion"
 
     def perform(self, turn: Turn) -> str:
-        message = turn.latest
+        guess, taken_up = turn.latest.reading.guess, sequels.take_up(turn)
         turn.set(guess=None)
-        if not message.answered and (flow := hunches.likely_flow(turn)):
-            turn.follow_with(flow, message.words)
+        if taken_up:
             return "follow_up"
-        if "utter_exception_is_for_desk" in turn.last_responses():
-            stumble(turn, "utter_exception_is_for_desk")
-            return "done"
-        if message.guessed and not hunches.could_mean(turn, message.guessed):
-            if not stumble(turn):
-                turn.say("utter_help", **_offer(turn))
-            return "done"
-        turn.set(guess=message.guessed)
-        return (
-            "failed" if stumble(turn, None if message.guessed else "utter_cannot_help") else "ask"
-        )
+        if turn.latest.is_command:
+            count_miss(turn, "utter_cannot_help")
+        elif "utter_exception_is_for_desk" in turn.last_responses():
+            count_miss(turn, "utter_exception_is_for_desk")
+        elif turn.slots.get("focus") or any(r.said for r in turn.latest.reading.requests):
+            # It was about the matter in hand, or the start of a story.
+            count_miss(turn, "utter_go_on")
+        elif guess and _could_mean(turn, guess):
+            turn.set(guess=None if count_miss(turn, None) else guess)
+        elif not count_miss(turn):
+            turn.say("utter_help", **offer(turn))
+        return "done"
+
+
+def _could_mean(turn: Turn, flow: str) -> bool:
+    """False for the flows of a line on which a signed-in customer holds nothing."""
+    line = topics.line_of(flow)
+    if line and identity(turn, line):
+        with suppress(ServiceUnavailable):
+            return lines.holds_anything(Visit(turn, line).account, line)
+    return True
 
 
 class Acknowledge(StepAction):
     """A yes with no question open files nothing, but may take up an offer that was just made."""
 
     action_name = "action_acknowledge"
-    blocks = False
+    response: ClassVar[str] = "utter_no_open_question"
 
     def perform(self, turn: Turn) -> str:
-        if flow := hunches.offer_taken(turn):
-            turn.follow_with(flow, "")
-            return "follow_up"
-        if cues.only_asks_for_time(turn.latest.text):
-            turn.say("utter_take_your_time")
-            return "done"
-        grateful = cues.thanks(turn.latest.text) and not cues.opens_with_yes(turn.latest.text)
-        turn.say("utter_welcome_to_it" if grateful else "utter_no_open_question")
+        taken_up = sequels.take_up(turn)
+        turn.set(guess=None)
+        if not taken_up:
+            waits = "waits" in turn.latest.reading.signals
+            turn.say("utter_take_your_time" if waits else self.response)
         return "done"
+
+
+class Stop(Acknowledge):
+    action_name = "action_stop"
+    response = "utter_stopped"
+
+
+class Courtesy(StepAction):
+    """An action, and not a bare response, so that it is reworded when it comes twice."""
+
+    blocks = False
+
+    @property
+    @abstractmethod
+    def response(self) -> str: ...
+
+    def perform(self, turn: Turn) -> str:
+        turn.say(self.response)
+        return "done"
+
+
+class ReturnThanks(Courtesy):
+    action_name, response = "action_return_thanks", "utter_welcome_to_it"
+
+
+class SayGoodbye(Courtesy):
+    action_name, response = "action_say_goodbye", "utter_goodbye"
 
 
 class RepeatLast(StepAction):
@@ -110,10 +140,12 @@ class RepeatReference(StepAction):
     blocks = False
 
     def perform(self, turn: Turn) -> str:
-        if reference := turn.slots.get("last_reference"):
+        reference, focus = turn.slots.get("last_reference"), turn.slots.get("focus") or {}
+        if reference:
             turn.say("utter_reference_slowly", reference=reference)
-        else:
-            turn.say("utter_no_reference_yet")
+        # A ticket's reference may not be the one that they are after.
+        if not reference or (reference == turn.slots.get("desk_ticket") and focus.get("filed")):
+            turn.follow_with(topics.LATEST_FILING)
         return "done"
 
 
@@ -123,7 +155,8 @@ class NoticeSilence(StepAction):
 
     def perform(self, turn: Turn) -> str:
         silences = takewhile(lambda message: message.is_command, reversed(turn.messages[1:]))
-        return "failed" if len(list(silences)) >= SILENCES_BEFORE_HANGING_UP else "ask"
+        turn.set(caller_gone=len(list(silences)) >= SILENCES_BEFORE_HANGING_UP)
+        return "done"
 
 
 class WrapUp(StepAction):
@@ -134,13 +167,29 @@ class WrapUp(StepAction):
 
     def perform(self, turn: Turn) -> str:
         follow_up = turn.slots.get("follow_up")
+        turn.set(next_flow=None, contact_lacking=False)
         if follow_up and not follow_up.get("taken"):
-            turn.set(
-                follow_up=follow_up | {"taken": True, "at": turn.latest.at},
-                next_flow=follow_up["flow"],
-            )
+            turn.set(follow_up=follow_up | {"taken": True}, next_flow=follow_up["flow"])
             return "follow_up"
         if turn.slots.get("contact_wanted"):
-            turn.set(contact_wanted=False)
+            turn.set(contact_wanted=False, contact_lacking=True)
             return "ask"
+        return "done"
+
+
+class SetAsideForUpdate(StepAction):
+    """The flows changed under a conversation. Its wish is kept, so that a yes carries on."""
+
+    action_name = "action_set_aside_for_update"
+    blocks = False
+
+    def perform(self, turn: Turn) -> str:
+        for errand in sequels.ERRANDS:
+            if wish := errand.current(turn):
+                errand.set_aside(turn, wish)
+                errand.keep(turn, None)
+                turn.set(guess=errand.flows[0])
+                turn.say("utter_offer_to_carry_on")
+                return "done"
+        turn.say("utter_flows_changed")
         return "done"

@@ -13,8 +13,6 @@ from actions.verification import VerifyCaller, VerifyGuest
 from lib.policy import Line
 from recourse.errors import ServiceUnavailable
 from recourse.journal.tickets import Matter
-from recourse.understanding.consent import read_consent
-from recourse.understanding.values import find_contact
 
 
 class TalkToDesk(StepAction):
@@ -57,12 +55,13 @@ class NoteContact(StepAction):
     action_name = "action_note_contact"
 
     def perform(self, turn: Turn) -> str:
-        text, previous = turn.latest.text, turn.messages[-2:-1]
+        reading, previous = turn.latest.reading, turn.messages[-2:-1]
+        turn.set(contact_lacking=False)
         ticket = turn.journal.tickets.get(turn.slots.get("desk_ticket") or "")
         if ticket is None:
             turn.say("utter_not_caught")
             return "done"
-        if contact := find_contact(text):
+        if contact := reading.contact:
             # Whoever leaves a number expects a call, even about a ticket that would resolve itself.
             matter = ticket.matter(turn.conversation_id)
             held = handover.hand_over(turn, matter or handover.matter_of(turn, "help", ticket.line))
@@ -72,7 +71,13 @@ class NoteContact(StepAction):
             turn.say("utter_contact_noted", contact=contact)
             return "done"
         asked_twice = any(message.answered == turn.latest.answered for message in previous)
-        if asked_twice or read_consent(text).verdict == "no":
+        if (
+            asked_twice
+            or reading.stance == "no"
+            or {"leaves", "takes_back", "thanks"} & set(reading.signals)
+        ):
             turn.say("utter_no_contact", reference=ticket.reference)
             return "done"
+        turn.say("utter_not_caught")
+        turn.set(contact_lacking=True)
         return "ask"

@@ -2,122 +2,104 @@
 
 from __future__ import annotations
 
-from actions.cards import tell_blocks
-from actions.common import hunches, reports
-from actions.common.base import StepAction
+from collections.abc import Sequence
+from dataclasses import replace
+
+from actions.common import reports
+from actions.common.errands import Errand, Heard
+from actions.common.facts import ErrandAction, Facts
 from actions.common.gate import Proposal
-from actions.common.threads import Thread
-from actions.common.turn import Turn
+from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.common.writing import WritingAction
-from actions.disputes import list_charges
+from actions.disputes import DISPUTE, list_charges
 from lib import disputes
 from lib.filing import Result, Service
 from lib.records import Account
-from recourse.understanding import cues
-from recourse.understanding.matching import DisputeWish, hear_dispute
-from recourse.understanding.values import read_values
+from recourse.understanding.resolving.dispute_wish import DisputeWish
+from recourse.understanding.resolving.disputes import which_of
 
 
-class FiledDisputeThread(Thread[DisputeWish]):
+class DisputeInquiry(Errand[DisputeWish]):
     """Which dispute is meant: by its reference or its charge, or else the one in hand."""
 
     name, line, flows = "inquiry", "bank", ("dispute_status",)
     shape = DisputeWish
 
-    def begin(self, visit: Visit, text: str) -> DisputeWish:
-        return DisputeWish()
+    def opening(self, visit: Visit, messages: Sequence[Message]) -> DisputeWish:
+        filed, focus = self.candidates(visit), visit.focus
+        in_hand = [focus.subject_id] if focus and focus.subject_id in filed else filed
+        return DisputeWish(tuple(in_hand), listed=tuple(filed))
 
-    def hear(self, visit: Visit, wish: DisputeWish, text: str) -> DisputeWish:
-        if quoted := visit.subject_quoted("dispute", text):
+    def fold(self, visit: Visit, wish: DisputeWish, message: Message) -> DisputeWish:
+        if quoted := visit.subject_quoted("dispute", message.codes):
             return DisputeWish((quoted,))
-        turn, charges = visit.turn, visit.account.charges
-        heard = hear_dispute(wish, text, charges, turn.today, turn.settings.day_first)
-        filed = visit.filed_subjects("dispute", withdrawn_too=True)
-        if not (heard.shortlist or heard.missed) and len(filed) > 1:
-            return _by_elimination(visit, filed, text) or heard
-        # In "I filed it earlier" or "it came today", the time is not the charge's.
-        said = read_values(text, turn.today)
-        by_time_alone = (said.dates or said.relative) and not hunches.signs(visit, text).name
-        return wish if by_time_alone and set(filed).isdisjoint(heard.shortlist) else heard
+        meant = which_of(wish, self.requests(message), visit.account.charges)
+        return replace(wish, shortlist=meant)
 
-    def meant(self, visit: Visit, wish: DisputeWish, filed: list[str]) -> list[str]:
-        if wish.shortlist or wish.missed:
-            return [charge_id for charge_id in wish.shortlist if charge_id in filed]
-        focus = visit.focus
-        in_hand = focus and not cues.means_all_cases(visit.turn.latest.words)
-        return [focus.subject_id] if focus and in_hand and focus.subject_id in filed else filed
+    def candidates(self, visit: Visit) -> list[str]:
+        return visit.filed_subjects("dispute", withdrawn_too=True)
 
 
-def _by_elimination(visit: Visit, filed: list[str], text: str) -> DisputeWish | None:
-    """As in "not the cinema one", or "the other dispute"."""
-    disputed = [charge for charge in visit.account.charges if charge.transaction_id in filed]
-    every = tuple(charge.transaction_id for charge in disputed)
-    left = hear_dispute(DisputeWish(every), text, disputed, visit.turn.today).shortlist
-    if len(left) == len(every) and visit.focus and cues.means_the_other(text):
-        left = tuple(charge_id for charge_id in every if charge_id != visit.focus.subject_id)
-    return DisputeWish(left) if 0 < len(left) < len(every) else None
-
-
-class WithdrawalThread(FiledDisputeThread):
+class WithdrawalErrand(DisputeInquiry):
     name, flows = "withdrawal", ("withdraw_dispute",)
 
+    def candidates(self, visit: Visit) -> list[str]:
+        return visit.filed_subjects("dispute") or super().candidates(visit)[:1]
 
-INQUIRY, WITHDRAWAL = FiledDisputeThread(), WithdrawalThread()
+    def fold(self, visit: Visit, wish: DisputeWish, message: Message) -> DisputeWish:
+        # In "not that one, the cinema", what is to be withdrawn is what was just filed.
+        is_handed = not (message.reading.flows or message.answered) and wish.settled
+        return wish if is_handed else super().fold(visit, wish, message)
 
 
-class ReportDisputes(StepAction):
+WITHDRAWAL = WithdrawalErrand()
+
+
+class ReportDisputes(ErrandAction):
     action_name = "action_report_disputes"
+    errand = DisputeInquiry()
 
-    def perform(self, turn: Turn) -> str:
-        heard = INQUIRY.follow(turn)
-        visit, focus = heard.visit, heard.visit.focus
-        just_blocked = focus and focus.kind == "card_block" and focus.filed
-        about_a_block = just_blocked or cues.speaks_of_a_block(heard.text)
-        if about_a_block and "dispute" not in heard.text.lower():
-            tell_blocks(visit, heard.text)
-            return "done"
+    def establish(self, heard: Heard[DisputeWish]) -> Facts:
+        visit, named = heard.visit, heard.wish.shortlist
         filed = visit.filed_subjects("dispute", withdrawn_too=True)
-        meant = INQUIRY.meant(visit, heard.wish, filed)
+        meant = [charge_id for charge_id in named if charge_id in filed]
         if not meant:
-            turn.say("utter_no_dispute", others=bool(filed))
-            if heard.wish.settled:
-                visit.focus_on("dispute", heard.wish.shortlist[0])
-                turn.say("utter_can_dispute")
+            visit.turn.say("utter_no_dispute", others=bool(filed))
+        if not meant and len(named) == 1:
+            visit.focus_on("dispute", named[0])
+            visit.turn.say("utter_can_dispute")
         reports.tell_several(visit, "dispute", meant)
-        return "done"
+        return {}
 
 
-class FindDispute(StepAction):
+class FindDispute(ErrandAction):
     action_name = "action_find_dispute"
+    errand, facts = WITHDRAWAL, ("dispute_match",)
 
-    def perform(self, turn: Turn) -> str:
-        heard = WITHDRAWAL.follow(turn)
-        visit = heard.visit
-        live, ever = (visit.filed_subjects("dispute", withdrawn_too=too) for too in (False, True))
-        meant = (
-            WITHDRAWAL.meant(visit, heard.wish, live)
-            or WITHDRAWAL.meant(visit, heard.wish, ever)[:1]
-        )
+    def establish(self, heard: Heard[DisputeWish]) -> Facts | None:
+        visit, turn = heard.visit, heard.visit.turn
+        ever = visit.filed_subjects("dispute", withdrawn_too=True)
+        meant = tuple(charge_id for charge_id in heard.wish.shortlist if charge_id in ever)
         if not meant:
-            turn.say("utter_no_dispute", others=bool(live))
-            return "done"
-        WITHDRAWAL.keep(turn, DisputeWish(tuple(meant), listed=tuple(meant)))
+            turn.say("utter_no_dispute", others=bool(visit.filed_subjects("dispute")))
+            return {"dispute_match": "none"}
+        WITHDRAWAL.keep(turn, replace(heard.wish, shortlist=meant))
         if len(meant) > 1:
-            turn.set(withdrawal_choices=list_charges(visit, tuple(meant)))
-            return heard.ask("choose")
+            turn.set(withdrawal_choices=list_charges(visit, meant))
+            return {"dispute_match": "several"} if heard.may_ask("withdrawal_choice") else None
 
         (charge_id,) = meant
         standing = visit.standing("dispute", charge_id)
         case, pending = standing.case, standing.pending
         if pending and not pending.filing.kind.amends:
             reports.tell_pending(visit, pending, wish=True)
-            return "done"
+            return {"dispute_match": "not_open"}
         if pending or case is None or case.status == "decided":
             if case and not pending:
                 reports.tell_refusal(turn, "already_decided")
             reports.tell_standing(visit, "dispute", charge_id, standing)
-            return "done"
+            return {"dispute_match": "not_open"}
         visit.focus_on("dispute", charge_id, filed=True)
         charges = tuple(filter(None, [visit.account.charge(charge_id)]))
         proposal = Proposal(
@@ -129,7 +111,7 @@ class FindDispute(StepAction):
             shown={"reference": case.reference},
         )
         turn.set(withdrawal_proposal=proposal)
-        return "read_back"
+        return {"dispute_match": "one"}
 
 
 class WithdrawDispute(WritingAction):
@@ -137,4 +119,7 @@ class WithdrawDispute(WritingAction):
     kind, thread = disputes.WITHDRAWAL, WITHDRAWAL
 
     def write(self, service: Service, proposal: Proposal, turn: Turn) -> Result:
+        instead = DISPUTE.left_lately(turn)
+        if instead and instead.shortlist and proposal.subject_id not in instead.shortlist:
+            turn.follow_with("dispute_charge", "", afresh=True)
         return disputes.withdraw_dispute(service, proposal.account.cases[0], turn.conversation_id)

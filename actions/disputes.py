@@ -2,56 +2,61 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
 from actions.common import handover, reports
 from actions.common.base import StepAction
+from actions.common.errands import Errand, Heard
+from actions.common.facts import ErrandAction, Facts, NextInQueue
 from actions.common.gate import Proposal
-from actions.common.threads import Heard, Thread
-from actions.common.turn import Turn
+from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.common.writing import WritingAction
 from lib import disputes, labels
 from lib.filing import Result, Service
 from lib.records import Account, Charge
-from recourse.understanding import cues
-from recourse.understanding.consent import read_consent
-from recourse.understanding.matching import LISTED, DisputeWish, hear_dispute
+from recourse.understanding.resolving.dispute_wish import DisputeWish
+from recourse.understanding.resolving.disputes import DISOWNED, fold
+from recourse.understanding.resolving.picking import LISTED
 
 NO_STATEMENT = "(The caller confirmed the read-back, and said no more about this charge.)"
-_NOT_THEIRS = (None, "not_recognised", "not_made")
 
 
-class DisputeThread(Thread[DisputeWish]):
+class DisputeErrand(Errand[DisputeWish]):
     name, line, flows = "dispute", "bank", ("dispute_charge",)
     shape = DisputeWish
 
-    def begin(self, visit: Visit, text: str) -> DisputeWish:
-        visit.turn.set(dispute_reported_at=visit.turn.now.isoformat(), dispute_proposal=None)
-        focus = visit.focus
-        goes_on = cues.points_back(text) or visit.turn.latest.is_unrouted
-        if not (focus and focus.kind == "dispute" and goes_on):
+    def opening(self, visit: Visit, messages: Sequence[Message]) -> DisputeWish:
+        """A new request starts afresh. A correction or an addition goes on from the last."""
+        turn, focus = visit.turn, visit.focus
+        turn.set(dispute_reported_at=turn.now.isoformat(), dispute_proposal=None)
+        requests = [request for message in messages for request in self.requests(message)]
+        alone, links = self.folded(visit, DisputeWish(), messages), {r.link for r in requests}
+        is_new = any(request.flow for request in requests) and "replaces" not in links
+        points = any(request.mention.pointer == "other" for request in requests)
+        if not points and is_new and (alone.shortlist or alone.missed or "adds" in links):
             return DisputeWish()
-        named = self.hear(visit, DisputeWish(), text)
-        return DisputeWish(() if named.shortlist or named.missed else (focus.subject_id,))
+        in_focus = (focus.subject_id,) if focus and focus.kind == "dispute" else ()
+        return self.left_lately(turn) or DisputeWish(in_focus)
 
-    def hear(self, visit: Visit, wish: DisputeWish, text: str) -> DisputeWish:
-        turn, taken = visit.turn, visit.filed_subjects("dispute")
-        charges = visit.account.charges
-        return hear_dispute(wish, text, charges, turn.today, turn.settings.day_first, taken=taken)
-
-    def done_with(self, visit: Visit, wish: DisputeWish) -> list[str]:
-        return visit.filed_subjects("dispute")
+    def fold(self, visit: Visit, wish: DisputeWish, message: Message) -> DisputeWish:
+        requests, reason = self.requests(message), message.reading.reason
+        taken = visit.filed_subjects("dispute")
+        heard = fold(wish, requests, visit.account.charges, reason=reason, taken=taken)
+        # They have now said twice what went wrong, so it goes in as they put it.
+        explained = message.answered == "dispute_reason" and any(r.said for r in requests)
+        return replace(heard, reason="other", vague=False) if heard.vague and explained else heard
 
     def essence(self, wish: DisputeWish) -> object:
         # "I never bought anything there" adds weight to "not recognised", not another claim.
-        claimed = replace(wish, reason=None) if wish.reason in _NOT_THEIRS else wish
-        return claimed.filing, wish.missed
+        claimed = replace(wish, reason=None) if wish.reason in DISOWNED else wish
+        return claimed.filing, wish.missed, wish.vague
 
 
-THREAD = DisputeThread()
+DISPUTE = DisputeErrand()
 
 
 def list_charges(visit: Visit, shortlist: tuple[str, ...]) -> dict[str, object]:
@@ -59,87 +64,81 @@ def list_charges(visit: Visit, shortlist: tuple[str, ...]) -> dict[str, object]:
     return {"listed": listed, "more": len(shortlist) - len(listed)}
 
 
-class FindCharge(StepAction):
+class FindCharge(ErrandAction):
     action_name = "action_find_charge"
+    errand, facts = DISPUTE, ("charge_match", "charge_standing", "claim_lacks")
 
-    def perform(self, turn: Turn) -> str:
-        heard = THREAD.follow(turn)
-        visit, shortlist = heard.visit, heard.wish.shortlist
-        _offer_a_block(heard)
+    def establish(self, heard: Heard[DisputeWish]) -> Facts | None:
+        heard = _with_latest_offered(heard)
+        visit, turn, shortlist = heard.visit, heard.visit.turn, heard.wish.shortlist
         if len(shortlist) > 1:
             turn.set(dispute_choices=list_charges(visit, shortlist))
-            return heard.ask("choose")
+            return {"charge_match": "several"} if heard.may_ask("dispute_choice") else None
         charge = visit.account.charge(shortlist[0]) if shortlist else None
         if charge is None:
             return _without_a_charge(heard)
-
         standing = visit.standing("dispute", charge.transaction_id)
         if standing.case or standing.pending:
             turn.say("utter_already_filed")
             reports.tell_standing(visit, "dispute", charge.transaction_id, standing)
-            return THREAD.move_on(turn)
+            return {"charge_standing": "already_disputed"}
         visit.focus_on("dispute", charge.transaction_id)
         if disputes.too_old(charge, turn.today, turn.settings.policy):
-            reports.tell_refusal(turn, "dispute_window_closed")
-            handover.to_desk(turn, "late_dispute", "bank", charge.transaction_id)
-            return THREAD.move_on(turn)
-        return _propose(heard, charge)
+            return {"charge_standing": "too_old"}
+        return _claim(heard, charge)
 
 
-def _offer_a_block(heard: Heard[DisputeWish]) -> None:
-    """A card in other hands is urgent, whether or not any dispute follows."""
-    turn, account = heard.visit.turn, heard.visit.account
-    asked = any("block_card" in message.started for message in turn.messages)
-    usable = any(account.live_case("card_block", card.card_id) is None for card in account.cards)
-    if usable and not asked and cues.tells_of_a_missing_card(heard.text):
-        turn.say("utter_block_missing_card")
+def _with_latest_offered(heard: Heard[DisputeWish]) -> Heard[DisputeWish]:
+    """They cannot describe it, but may know it when they hear it."""
+    wish, turn = heard.wish, heard.visit.turn
+    in_vain = heard.answered == "dispute_details" and not (wish.shortlist or wish.missed)
+    if not in_vain or "waits" in heard.reading.signals:
+        return heard
+    latest = sorted(heard.visit.account.charges, key=lambda charge: charge.date, reverse=True)
+    unlike = {labels.charge(charge, turn.today): charge.transaction_id for charge in latest}
+    recent = tuple(unlike.values())[:LISTED]
+    if len(recent) > 1:
+        turn.say("utter_recent_charges")
+    wish = replace(wish, shortlist=recent, listed=recent)
+    DISPUTE.keep(turn, wish)
+    return replace(heard, wish=wish)
 
 
-def _without_a_charge(heard: Heard[DisputeWish]) -> str:
-    visit, turn, wish = heard.visit, heard.visit.turn, heard.wish
-    if heard.answered == "dispute_missing":
-        verdict = read_consent(heard.text).verdict
-        if verdict == "yes" or cues.insists(heard.text):
-            turn.say("utter_missing_charge_reported")
-            handover.to_desk(turn, "missing_charge", "bank")
-            return THREAD.move_on(turn)
-        if verdict == "no":
-            turn.say("utter_dispute_not_filed")
-            return THREAD.move_on(turn)
-    if wish.queued and not wish.missed:  # They have taken this one back, and named others too.
-        turn.say("utter_dispute_not_filed")
-        return THREAD.move_on(turn)
-    if wish.missed or heard.answered == "dispute_missing" or not visit.account.charges:
-        return heard.ask("missing", excuse=None)
-    if heard.answered == "dispute_details" and not cues.only_asks_for_time(heard.text):
-        # They cannot describe it, but may know it when they hear it.
-        latest = sorted(visit.account.charges, key=lambda charge: charge.date, reverse=True)
-        unlike = {labels.charge(charge, turn.today): charge.transaction_id for charge in latest}
-        recent = tuple(unlike.values())[:LISTED]
-        if len(recent) > 1:
-            turn.say("utter_recent_charges")
-        THREAD.keep(turn, replace(wish, shortlist=recent, listed=recent))
-        return "again"
-    return heard.ask("describe")
+def _without_a_charge(heard: Heard[DisputeWish]) -> Facts | None:
+    wish, reading = heard.wish, heard.reading
+    was_missing = heard.answered == "dispute_missing"
+    if was_missing and (reading.stance == "yes" or "insists" in reading.signals):
+        return {"charge_match": "insisted_on"}
+    if (was_missing and reading.stance == "no") or (wish.queued and not wish.missed):
+        return {"charge_match": "dropped"}
+    if wish.missed or was_missing or not heard.visit.account.charges:
+        return {"charge_match": "none"} if heard.may_ask("dispute_missing", None) else None
+    return {"charge_match": "undescribed"} if heard.may_ask("dispute_details") else None
 
 
-def _propose(heard: Heard[DisputeWish], charge: Charge) -> str:
-    visit, turn, account, wish = heard.visit, heard.visit.turn, heard.visit.account, heard.wish
+def _claim(heard: Heard[DisputeWish], charge: Charge) -> Facts | None:
+    turn, wish = heard.visit.turn, heard.wish
+    if wish.vague:
+        return {"claim_lacks": "reason"} if heard.may_ask("dispute_reason") else None
     expected = wish.expected_amount if wish.reason == "wrong_amount" else None
-    amount = disputes.disputed_amount(charge, expected)
-    earlier = turn.load("dispute_proposal", Proposal)
+    amount, earlier = disputes.disputed_amount(charge, expected), turn.slots.get("dispute_proposal")
     asked = heard.answered == "dispute_amount" or (
-        earlier and earlier.shown["reason"] == wish.reason
+        earlier and earlier["shown"]["reason"] == wish.reason
     )
     if amount is None or (wish.reason == "wrong_amount" and expected is None and not asked):
         turn.set(dispute_choices={"charged": labels.money(charge.amount, charge.currency)})
-        return heard.ask("amount")
+        return {"claim_lacks": "amount"} if heard.may_ask("dispute_amount") else None
+    turn.set(dispute_proposal=_proposal(heard.visit, wish, charge, amount))
+    return {"claim_lacks": "nothing"}
 
+
+def _proposal(visit: Visit, wish: DisputeWish, charge: Charge, amount: Decimal) -> Proposal:
+    turn, account = visit.turn, visit.account
     original = account.charge(wish.original_id or "") if wish.reason == "duplicate" else None
     label = labels.charge(charge, turn.today)
     disputed = [visit.label("dispute", charge_id) for charge_id in visit.filed_subjects("dispute")]
     unblocked = account.live_case("card_block", charge.card.card_id) is None
-    proposal = Proposal(
+    return Proposal(
         Account(account.customer, charges=(charge,)),
         charge.transaction_id,
         label,
@@ -157,19 +156,15 @@ def _propose(heard: Heard[DisputeWish], charge: Charge) -> str:
             "original_on": labels.day(original.date) if original else "",
             "same_day": original is not None and original.date == charge.date,
             "twin_filed": label in disputed,
-            "afterword": "utter_can_block_card"
-            if wish.reason in _NOT_THEIRS and unblocked
-            else None,
+            "afterword": "utter_can_block_card" if wish.reason in DISOWNED and unblocked else None,
         },
         reported_at=turn.load("dispute_reported_at", datetime),
     )
-    turn.set(dispute_proposal=proposal)
-    return "read_back"
 
 
 class FileDispute(WritingAction):
     action_name = "action_file_dispute"
-    kind, thread = disputes.DISPUTE, THREAD
+    kind, thread = disputes.DISPUTE, DISPUTE
 
     def write(self, service: Service, proposal: Proposal, turn: Turn) -> Result:
         terms = proposal.terms
@@ -187,9 +182,24 @@ class FileDispute(WritingAction):
         )
 
 
-class NextCharge(StepAction):
-    action_name = "action_next_charge"
-    blocks = False
+class ReportMissingCharge(StepAction):
+    action_name = "action_report_missing_charge"
 
     def perform(self, turn: Turn) -> str:
-        return THREAD.move_on(turn)
+        turn.say("utter_missing_charge_reported")
+        handover.to_desk(turn, "missing_charge", "bank")
+        return "done"
+
+
+class PassOnOldCharge(StepAction):
+    action_name = "action_pass_on_old_charge"
+
+    def perform(self, turn: Turn) -> str:
+        reports.tell_refusal(turn, "dispute_window_closed")
+        handover.to_desk(turn, "late_dispute", "bank", turn.slots["focus"]["subject_id"])
+        return "done"
+
+
+class NextCharge(NextInQueue):
+    action_name = "action_next_charge"
+    errand = DISPUTE

@@ -2,55 +2,58 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Sequence
 
-from actions.common import handover, hunches, reports
+from actions.common import handover, reports
+from actions.common.answers import tell_return_policy
 from actions.common.base import StepAction
-from actions.common.identity import identity
-from actions.common.threads import Thread
-from actions.common.turn import Turn
+from actions.common.errands import Errand, Heard
+from actions.common.facts import ErrandAction, Facts
+from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
+from actions.questions import remember_item
 from lib import labels
-from recourse.errors import ServiceUnavailable
-from recourse.understanding import cues
-from recourse.understanding.matching import LISTED, ReturnWish, hear_return
+from recourse.understanding.resolving.items import Purchases
+from recourse.understanding.resolving.picking import LISTED
+from recourse.understanding.resolving.return_wish import ReturnWish
+from recourse.understanding.resolving.returns import fold
 
 
-class ReturnInquiry(Thread[ReturnWish]):
+class ReturnInquiry(Errand[ReturnWish]):
     name, line, flows = "inquiry", "shop", ("return_status",)
     shape = ReturnWish
 
-    def begin(self, visit: Visit, text: str) -> ReturnWish:
+    def opening(self, visit: Visit, messages: Sequence[Message]) -> ReturnWish:
         return ReturnWish()
 
-    def hear(self, visit: Visit, wish: ReturnWish, text: str) -> ReturnWish:
-        if quoted := visit.subject_quoted("return", text):
+    def fold(self, visit: Visit, wish: ReturnWish, message: Message) -> ReturnWish:
+        if quoted := visit.subject_quoted("return", message.codes):
             return ReturnWish((quoted,))
-        account, filed = visit.account, visit.filed_subjects("return")
-        others = [item.item_id for item in account.items if item.item_id not in filed]
-        return hear_return(wish, text, account.items, (), visit.turn.today, taken=others)
+        purchases, filed = Purchases(visit.account.items), visit.filed_subjects("return")
+        return fold(wish, self.requests(message), purchases, filed=filed, changing=True)
 
 
 class OrderInquiry(ReturnInquiry):
     flows = ("order_status",)
 
 
+class OrderChange(ReturnInquiry):
+    flows = ("change_order",)
+
+
 def _named(wish: ReturnWish) -> list[str]:
     return [item_id for each in (wish, *wish.queued) for item_id in each.shortlist]
 
 
-class ReportReturns(StepAction):
+class ReportReturns(ErrandAction):
     action_name = "action_report_returns"
+    errand = ReturnInquiry()
 
-    def perform(self, turn: Turn) -> str:
-        heard = ReturnInquiry().follow(turn)
+    def establish(self, heard: Heard[ReturnWish]) -> Facts:
+        turn = heard.visit.turn
         visit, focus, named = heard.visit, heard.visit.focus, _named(heard.wish)
         filed = visit.filed_subjects("return", withdrawn_too=True)
-        one = focus and focus.subject_id in filed and not cues.means_all_cases(heard.text)
-        case = visit.account.live_case("return", focus.subject_id) if focus else None
-        # An exchange has no refund, so that question is about their other returns too.
-        aside = case and case.details["resolution"] == "exchange" and "refund" in heard.text.lower()
-        in_hand = [focus.subject_id] if focus and one and not aside else filed
+        in_hand = [focus.subject_id] if focus and focus.subject_id in filed else filed
         meant = [item_id for item_id in named if item_id in filed] if named else in_hand
         if heard.wish.missed and filed:
             turn.say("utter_item_not_found")
@@ -61,18 +64,19 @@ class ReportReturns(StepAction):
                 visit.focus_on("return", named[0])
                 turn.say("utter_can_return")
         reports.tell_several(visit, "return", meant)
-        return "done"
+        return {}
 
 
-class ReportOrder(StepAction):
+class ReportOrder(ErrandAction):
     action_name = "action_report_order"
+    errand = OrderInquiry()
 
-    def perform(self, turn: Turn) -> str:
-        heard = OrderInquiry().follow(turn)
+    def establish(self, heard: Heard[ReturnWish]) -> Facts:
+        turn = heard.visit.turn
         visit, items, named = heard.visit, heard.visit.account.items, _named(heard.wish)
         if heard.wish.missed or not items:
             turn.say("utter_item_not_found")
-            return "done"
+            return {}
         awaited = [i for i in items if i.delivered_on is None or i.delivered_on > turn.today]
         newest = max(items, key=lambda item: item.delivered_on or turn.today).order_id
         meant = [item for item in items if item.item_id in named]
@@ -84,29 +88,23 @@ class ReportOrder(StepAction):
             turn.say("utter_there_are_more", count=len(meant) - LISTED)
         if len(meant) == 1:
             visit.focus_on("return", meant[0].item_id, awaited=meant[0] in awaited)
-        return "done"
+        return {}
 
 
-class PassOnOrderChange(StepAction):
+class PassOnOrderChange(ErrandAction):
     action_name = "action_pass_on_order_change"
+    errand = OrderChange()
 
-    def perform(self, turn: Turn) -> str:
-        reports.tell_news(Visit(turn, "shop"))
-        turn.say("utter_order_change_is_for_desk")
-        handover.to_desk(turn, "order_change", "shop")
-        return "done"
+    def establish(self, heard: Heard[ReturnWish]) -> Facts:
+        heard.visit.turn.say("utter_order_change_is_for_desk")
+        handover.to_desk(heard.visit.turn, "order_change", "shop")
+        return {}
 
 
 class ExplainReturnPolicy(StepAction):
     action_name = "action_explain_return_policy"
 
     def perform(self, turn: Turn) -> str:
-        settings = turn.settings
-        turn.say(
-            "utter_return_policy", days=settings.return_window_days, drop_off=settings.drop_off_days
-        )
-        if identity(turn, "shop") and not turn.interrupts_a_question():
-            with suppress(ServiceUnavailable):
-                if hunches.signs(Visit(turn, "shop"), turn.latest.words).name:
-                    turn.follow_with("return_item", turn.latest.words)
+        tell_return_policy(turn)
+        remember_item(turn)
         return "done"

@@ -2,67 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from actions.common import hunches, reports
-from actions.common.threads import Heard, Thread
-from actions.common.visit import Focus, Redirect, Visit
+from actions.common import reports
+from actions.common.errands import Errand, Heard
+from actions.common.facts import Facts
+from actions.common.turn import Message
+from actions.common.visit import Visit
 from lib import return_rules
 from lib.records import Account, Case, Item, Variant
-from recourse.understanding import cues, topics
-from recourse.understanding.consent import read_consent
-from recourse.understanding.matching import LISTED, ReturnWish, hear_return
-from recourse.understanding.values import order_numbers
+from recourse.understanding import topics
+from recourse.understanding.reading import Request
+from recourse.understanding.resolving.items import Purchases
+from recourse.understanding.resolving.picking import LISTED
+from recourse.understanding.resolving.return_wish import ReturnWish
+from recourse.understanding.resolving.returns import fold
 
 
-class ReturnThread(Thread[ReturnWish]):
+class ReturnErrand(Errand[ReturnWish]):
     name, line, flows = "return", "shop", topics.RETURN_FLOWS
     shape = ReturnWish
 
-    def begin(self, visit: Visit, text: str) -> ReturnWish:
-        turn, focus = visit.turn, visit.focus
-        turn.set(return_choices=None)
-        named = self.hear(visit, ReturnWish(), text)
-        still_about = focus and _is_still_about(visit, focus, text, named)
-        if focus and still_about and not hunches.signs(visit, text).name:
-            return ReturnWish((focus.subject_id,))
-        if named.shortlist or named.missed:
-            return ReturnWish(resolution="return" if _as_the_last(visit, text) else None)
-        filed, amending = visit.filed_subjects("return"), is_a_change(visit, named) or named.more
-        goes_on = cues.points_back(text) or named.waiting
-        if focus and (goes_on or (amending and focus.subject_id in filed)):
-            return ReturnWish((focus.subject_id,))
-        every = [item.item_id for item in visit.account.items]
+    def opening(self, visit: Visit, messages: Sequence[Message]) -> ReturnWish:
+        """A new request starts afresh. A correction or an addition goes on from the last."""
+        visit.turn.set(return_choices=None)
+        requests = [request for message in messages for request in self.requests(message)]
+        alone, last = self.folded(visit, ReturnWish(), messages), self._last(visit)
+        drops_it = any("takes_back" in m.reading.signals and m.reading.flows for m in messages)
+        if drops_it and last and set(last.shortlist).isdisjoint(visit.filed_subjects("return")):
+            last = None
+        if last and not alone.missed and not self._leaves_behind(visit, last, alone, requests):
+            return last
+        if alone.shortlist or alone.missed:
+            return ReturnWish()
+        filed, every = visit.filed_subjects("return"), [i.item_id for i in visit.account.items]
+        if filed and is_a_change(visit, alone):
+            return ReturnWish(tuple(filed))
         # A guest's one order, or a customer's one item, needs no describing.
-        obvious = every if visit.identity.order_id or len(every) == 1 else []
-        return ReturnWish(tuple(filed if amending and filed else obvious))
+        return ReturnWish(tuple(every if visit.identity.order_id or len(every) == 1 else ()))
 
-    def hear(self, visit: Visit, wish: ReturnWish, text: str) -> ReturnWish:
-        if quoted := visit.subject_quoted("return", text):
+    def fold(self, visit: Visit, wish: ReturnWish, message: Message) -> ReturnWish:
+        if quoted := visit.subject_quoted("return", message.codes):
             wish = replace(wish, shortlist=(quoted,))
-        account, offered = (
-            visit.account,
-            (visit.turn.slots.get("return_choices") or {}).get("skus", ()),
+        account, slots, requests = visit.account, visit.turn.slots, self.requests(message)
+        if wish.resolution != "return":  # To ask what else there is, is to think of an exchange.
+            asked = (q.mention for q in message.reading.questions if q.topic == "stock")
+            requests += [Request(mention=mention, remedy="exchange") for mention in asked]
+        takes_back = {"takes_back", "refrains"} & set(message.reading.signals)
+        if takes_back and not message.answered and not any(r.remedy for r in requests):
+            is_filed = set(wish.shortlist) & set(visit.filed_subjects("return"))
+            requests = (
+                [Request(remedy="keep")] if is_filed and not message.reading.flows else requests
+            )
+        offered = (slots.get("return_choices") or {}).get("skus", ())
+        purchases, filed = (
+            Purchases(account.items, account.variants),
+            visit.filed_subjects("return"),
         )
-        filed = visit.filed_subjects("return")
-        changing = visit.turn.slots.get("return_intent") == "amend"
-        # Of identical lines, a change is for the one with a return, and a new return for another.
-        taken = [i.item_id for i in account.items if i.item_id not in filed] if changing else filed
-        return hear_return(
-            wish,
-            text,
-            account.items,
-            account.variants,
-            visit.turn.today,
-            taken=taken,
-            filed=filed,
-            offered=offered,
-        )
-
-    def done_with(self, visit: Visit, wish: ReturnWish) -> list[str]:
-        return [] if is_a_change(visit, wish) else visit.filed_subjects("return")
+        changing = slots.get("return_intent") == "amend"
+        return fold(wish, requests, purchases, filed=filed, changing=changing, offered=offered)
 
     def essence(self, wish: ReturnWish) -> object:
         return wish.filing
@@ -71,50 +71,75 @@ class ReturnThread(Thread[ReturnWish]):
         undecided = following.resolution is None and not following.cancel
         return following.resolved_as(finished.resolution) if undecided else following
 
-    def _owns(self, slot: str) -> bool:
+    def owns(self, slot: str) -> bool:
         return slot.startswith(("return_", "amendment_"))
+
+    def _last(self, visit: Visit) -> ReturnWish | None:
+        """What was last talked about. If that has a return, the wish is for it as it stands."""
+        left, focus = self.left_lately(visit.turn), visit.focus
+        wish = left or (ReturnWish((focus.subject_id,)) if focus else None)
+        if wish is None or not wish.shortlist:
+            return None
+        case = visit.account.live_case("return", wish.shortlist[0]) if wish.settled else None
+        if case is None:
+            return replace(wish, cancel=False, more=False)
+        sku = case.details["replacement_sku"]
+        resolution, skus = case.details["resolution"], (sku,) if sku else ()
+        return ReturnWish(
+            wish.shortlist, resolution=resolution, replacements=skus, listed=wish.listed
+        )
+
+    def _leaves_behind(
+        self, visit: Visit, last: ReturnWish, alone: ReturnWish, requests: Sequence[Request]
+    ) -> bool:
+        """Whether it is a new request for some other item, named or not."""
+        if not any(request.flow for request in requests):
+            return False
+        purchases = Purchases(visit.account.items, visit.account.variants)
+        clues = [clue for request in requests for clue in purchases.clues_in(request)]
+        if any(clue.names or clue.mention.orders or clue.mention.pick for clue in clues):
+            return bool(alone.shortlist) and set(alone.shortlist).isdisjoint(last.shortlist)
+        is_about_it = any(
+            r.mention.pointer
+            or r.quantity
+            or r.flow == "amend_return"
+            or r.remedy not in (None, "refund")
+            for r in requests
+        )
+        return not is_about_it and any(request.link == "adds" for request in requests)
 
 
 def is_a_change(visit: Visit, wish: ReturnWish) -> bool:
     return wish.cancel or visit.turn.slots.get("return_intent") == "amend"
 
 
-def _is_still_about(visit: Visit, focus: Focus, text: str, named: ReturnWish) -> bool:
-    """After a filing or a refusal, a size or colour is no sign that another item is meant."""
-    if visit.turn.latest.is_unrouted:
-        return True
-    if order_numbers(text) or not (focus.filed or focus.refused):
-        return False
-    unfiled = named.shortlist and set(named.shortlist).isdisjoint(visit.filed_subjects("return"))
-    return cues.says_it(text) or bool(unfiled and cues.speaks_of_the_filing(text))
+RETURN = ReturnErrand()
 
 
-def _as_the_last(visit: Visit, text: str) -> bool:
-    """As in "and the socks too", straight after a return."""
-    focus = visit.focus
-    case = visit.account.live_case("return", focus.subject_id) if focus else None
-    return bool(case and case.details["resolution"] == "return" and cues.adds_another(text))
-
-
-THREAD = ReturnThread()
-
-
-def settle_choice(heard: Heard[ReturnWish], item: Item, case: Case | None) -> dict[str, Any]:
-    """The terms to read back. Where something is missing, redirects to the question for it."""
-    heard = _with_offer_answered(heard)
+def settle_choice(
+    heard: Heard[ReturnWish], item: Item, case: Case | None
+) -> tuple[dict[str, Any] | None, Facts | None]:
+    """The terms to read back, or else the facts that say what they still lack."""
     wish, turn = heard.wish, heard.visit.turn
-    stored = case.details if case else {}
-    resolution = wish.resolution or stored.get("resolution")
-    about = {"name": item.name, "bought": item.quantity}
-    if resolution is None:
-        turn.set(return_choices=about)
-        raise Redirect(heard.ask("resolution", "utter_need_return_or_exchange"))
+    resolution = wish.resolution or (case.details["resolution"] if case else None)
     quantity = wanted_quantity(wish, item, case)
+    turn.set(return_choices={"name": item.name, "bought": item.quantity})
+    if resolution is None:
+        return None, _lacking(heard, "resolution", "utter_need_return_or_exchange")
     if quantity is None or not 1 <= quantity <= item.quantity:
-        turn.set(return_choices=about)
-        raise Redirect(heard.ask("quantity"))
-    sku = _replacement(heard, item, quantity, case).sku if resolution == "exchange" else None
-    return {"resolution": resolution, "replacement_sku": sku, "quantity": quantity}
+        return None, _lacking(heard, "quantity")
+    variant = _replacement(heard, item, quantity, case) if resolution == "exchange" else None
+    if resolution == "exchange" and variant is None:
+        return None, _lacking(heard, "replacement")
+    turn.set(return_choices=None)
+    sku = variant.sku if variant else None
+    return {"resolution": resolution, "replacement_sku": sku, "quantity": quantity}, None
+
+
+def _lacking(
+    heard: Heard[ReturnWish], detail: str, excuse: str = "utter_not_caught"
+) -> Facts | None:
+    return {"return_lacks": detail} if heard.may_ask(f"return_{detail}", excuse) else None
 
 
 def names_in(item: Item, terms: Mapping[str, Any], account: Account) -> tuple[str, ...]:
@@ -131,26 +156,24 @@ def wanted_quantity(wish: ReturnWish, item: Item, case: Case | None) -> int | No
     return already + (wish.quantity or 1) if already and wish.more else wish.quantity or already
 
 
-def _with_offer_answered(heard: Heard[ReturnWish]) -> Heard[ReturnWish]:
+def with_offer_taken(heard: Heard[ReturnWish]) -> Heard[ReturnWish]:
     """A bare yes takes a lone offer, or the return that was offered when nothing is in stock."""
-    if heard.answered != "return_replacement" or THREAD.essence(heard.wish) != THREAD.essence(
-        heard.before
-    ):
+    turn, wish = heard.visit.turn, heard.wish
+    if heard.answered != "return_replacement" or wish.filing != heard.before.filing:
         return heard
-    turn, verdict = heard.visit.turn, read_consent(heard.text, act="exchange").verdict
     skus = tuple(turn.slots["return_choices"]["skus"])
-    if verdict == "no":
-        turn.say("utter_return_left")
-        raise Redirect(THREAD.move_on(turn))
-    if verdict != "yes" or len(skus) > 1:
+    urges = any(request.remedy == "exchange" for request in heard.reading.requests)
+    if len(skus) > 1 or not (heard.reading.stance == "yes" or (urges and skus)):
         return heard
-    resolution = heard.wish.resolution if skus else "return"
-    wish = replace(heard.wish, resolution=resolution, replacements=skus, replacement_missed=False)
-    THREAD.keep(turn, wish)
+    resolution = wish.resolution if skus else "return"
+    wish = replace(wish, resolution=resolution, replacements=skus, replacement_missed=False)
+    RETURN.keep(turn, wish)
     return replace(heard, wish=wish)
 
 
-def _replacement(heard: Heard[ReturnWish], item: Item, quantity: int, case: Case | None) -> Variant:
+def _replacement(
+    heard: Heard[ReturnWish], item: Item, quantity: int, case: Case | None
+) -> Variant | None:
     wish, turn = heard.wish, heard.visit.turn
     variants = heard.visit.account.variants_of(item)
     refusals = {
@@ -185,7 +208,7 @@ def _replacement(heard: Heard[ReturnWish], item: Item, quantity: int, case: Case
             "more": len(offers) - len(listed),
         }
     )
-    raise Redirect(heard.ask("replacement"))
+    return None
 
 
 def _likeness(options: str, others: str) -> int:

@@ -13,10 +13,10 @@ from rasa_sdk.executor import CollectingDispatcher
 from rasa_sdk.interfaces import Action, Tracker
 from rasa_sdk.types import DomainDict
 
-from actions.common import hunches, reports
+from actions.common import lines, reports
 from actions.common.base import StepAction
 from actions.common.identity import Identity, forget_the_caller, identity
-from actions.common.stumbles import stumble
+from actions.common.misses import count_miss
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib.policy import Line
@@ -26,6 +26,7 @@ from recourse.understanding.identity import could_be_same_name, name_matches, sp
 from recourse.understanding.identity.name_keys import keys_matching, keys_of, keys_resembling
 from recourse.understanding.redaction import birth_date_in_parts, with_year_corrected
 from recourse.understanding.values import order_numbers, postcodes
+from recourse.understanding.values.codes import order_and_postcode
 
 # Who the caller says they are, and their proof of it.
 Claim = tuple[str | None, str | None]
@@ -45,6 +46,15 @@ class Verification(StepAction):
         """The identity, or else `mismatch` or `locked`."""
 
     def perform(self, turn: Turn) -> str:
+        gap = turn.slots.get("identity_gap")
+        turn.set(identity_proven=False, identity_gap=None)
+        step = self._verify(turn, gap)
+        turn.set(
+            identity_proven=step == "verified", **{} if step == "ask" else {"identity_gap": None}
+        )
+        return step
+
+    def _verify(self, turn: Turn, gap: str | None) -> str:
         if turn.settings.token_only and identity(turn, self.line) is None:
             turn.say("utter_sign_in_first")
             return "failed"
@@ -57,13 +67,13 @@ class Verification(StepAction):
             number = turn.settings.emergency_number if fits else None
             turn.say("utter_locked_out", emergency_number=number or "")
             return "failed"
-        answered, gap = turn.latest.answered == self.question, turn.slots.get("identity_gap")
+        answered = turn.latest.answered == self.question
         turn.set(identity_gap="both" if outcome == "mismatch" else outcome)
         if outcome == "mismatch":
             turn.say("utter_details_do_not_match")
         stuck = outcome == "mismatch" or (answered and gap == outcome)
         excuse = None if outcome == "mismatch" else "utter_must_verify"
-        return "failed" if stuck and stumble(turn, excuse) else "ask"
+        return "failed" if stuck and count_miss(turn, excuse) else "ask"
 
     def attempt(self, turn: Turn) -> str:
         """`verified`, `mismatch`, `locked`, or what is missing: `who`, `proof` or `both`."""
@@ -151,7 +161,8 @@ class VerifyGuest(Verification):
             named = next(iter(order_numbers(message.text, asked=asked and order is None)), None)
             codes = postcodes(message.text, asked=asked)
             said = next((code for code in codes if not (named or "").endswith(code)), None)
-            order, postcode = named or order, said or postcode
+            pair = order_and_postcode(message.text) if asked else None
+            order, postcode = pair or (named or order, said or postcode)
         return order, postcode
 
     def judge(self, turn: Turn, who: str, proof: str) -> Identity | str:
@@ -173,9 +184,11 @@ class WelcomeCaller(StepAction):
     def perform(self, turn: Turn) -> str:
         visit = Visit(turn, "bank")
         reports.tell_news(visit)
-        if turn.latest.words and hunches.signs(visit, turn.latest.words).name:
-            # They named one of their own charges as they introduced themselves.
-            turn.follow_with(hunches.likely_flow(turn) or "dispute_charge", turn.latest.words)
+        opener = turn.opener(("identify_caller",))
+        if turn.slots.get("guess") or lines.names_a_record(visit, opener):
+            # They were asked who they are for a reason, or named a charge as they said so.
+            flow = turn.slots.get("guess") or opener.reading.guess or "dispute_charge"
+            turn.follow_with(flow, opener.words, at=opener.at)
             return "done"
         customer = visit.identity.customer or visit.account.customer
         turn.say("utter_welcome", first_name=customer.first_name)

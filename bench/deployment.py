@@ -10,13 +10,14 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+import httpx
 import jwt
 import sqlalchemy as sa
 
@@ -24,6 +25,7 @@ from lib.records import Account, Card, Case, Charge, Customer
 from recourse.case_service.demo import load_accounts
 from recourse.case_service.schema import SCHEMA
 from recourse.database import Database
+from recourse.secrets import with_secrets
 from recourse.settings import Settings
 from recourse.web import listen
 
@@ -55,8 +57,7 @@ class Caller:
     """On the standard library's client, whose own cost is too small to hide the server's."""
 
     def __init__(self, port: int, customer: int | None) -> None:
-        claims = {"sub": f"C{customer}", "exp": time.time() + 3600}
-        token = None if customer is None else jwt.encode(claims, SECRET, "HS256")
+        token = None if customer is None else customer_token(customer)
         self._message = {"sender": uuid.uuid4().hex, "metadata": {"customer_token": token}}
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
@@ -88,16 +89,11 @@ def deployed(
 ) -> Iterator[Deployment]:
     """`scale` multiplies the customers, and with them the transactions and the cases."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        with closing(Database.open(SCHEMA, Path(folder), database_url or None)) as database:
-            born = {f"C{n}": birth_date(n) for n in range(customers)}
-            load_accounts(database, map(_account, range(customers * scale)), {}, born, {})
-        settings = Settings(
-            state=Path(folder), database_url=database_url or None, customer_secret=SECRET
-        )
+        accounts = map(_account, range(customers * scale))
+        born = {f"C{n}": birth_date(n) for n in range(customers)}
+        settings = stack.enter_context(case_service(Path(folder), accounts, born, database_url))
         environment = os.environ | settings.as_environment()
-        service, _, _ = stack.enter_context(
-            _server([_RECOURSE, "case-service", "--port"], environment)
-        )
+        service = httpx.URL(settings.case_service or "").port
         if service_seconds:
             slow = [sys.executable, "-m", "bench.slow_service", str(service_seconds), str(service)]
             service, _, _ = stack.enter_context(_server(slow, environment))
@@ -109,6 +105,26 @@ def deployed(
             strict=True,
         )
         yield Deployment(list(ports), pids[0], starts[0], Path(folder))
+
+
+@contextmanager
+def case_service(
+    state: Path,
+    accounts: Iterable[Account],
+    born: Mapping[str, date] | None = None,
+    database_url: str = "",
+) -> Iterator[Settings]:
+    """The bundled service as a process of its own, and the settings that reach it."""
+    with closing(Database.open(SCHEMA, state, database_url or None)) as database:
+        load_accounts(database, accounts, {}, born or {}, {})
+    settings = Settings(state=state, database_url=database_url or None, customer_secret=SECRET)
+    environment = os.environ | settings.as_environment()
+    with _server([_RECOURSE, "case-service", "--port"], environment) as (port, _, _):
+        yield with_secrets(settings).changed(case_service=f"http://127.0.0.1:{port}")
+
+
+def customer_token(customer: int) -> str:
+    return jwt.encode({"sub": f"C{customer}", "exp": time.time() + 3600}, SECRET, "HS256")
 
 
 def birth_date(customer: int) -> date:

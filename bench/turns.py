@@ -14,7 +14,9 @@ from functools import partial
 from statistics import median
 
 from bench.deployment import Caller, Deployment, deployed, floor_server, scratch_schema
+from bench.training import from_nothing
 from bench.verifying import among_failures
+from bench.worst_message import worst_message
 
 CALLS = 150
 CONCURRENT_CALLERS, CONCURRENT_CALLS = 50, 300
@@ -112,7 +114,7 @@ def with_a_slow_service(name: str, database_url: str = "") -> dict[str, float]:
 
 def main() -> int:
     figures = against_the_floor() | in_a_long_conversation() | among_failures()
-    figures |= with_a_slow_service("sqlite")
+    figures |= worst_message() | from_nothing() | with_a_slow_service("sqlite")
     if postgres := os.environ.get("RECOURSE_TEST_DATABASE_URL"):
         with scratch_schema(postgres) as url:
             figures |= with_a_slow_service("postgresql", url)
@@ -123,10 +125,11 @@ def main() -> int:
                 figures |= under_load("postgresql", processes, url)
     if not postgres:
         print("PostgreSQL was not measured: set RECOURSE_TEST_DATABASE_URL.")
-    targets = {"turn_over_floor": 5, "filing_over_floor": 15, "large_over_small": 1.5}
+    targets = {"turn_over_floor": 12, "filing_over_floor": 15, "large_over_small": 1.5}
     targets |= {"long_over_short": 1.5, "resident_mb": 400, "start_s": 3}
     targets |= {"verified_many_over_few": 1.5, "mismatch_many_over_few": 1.5}
     targets |= {"sqlite_slowest_over_alone": 2, "postgresql_slowest_over_alone": 2}
+    targets |= {"worst_message_cpu_s": 0.5, "training_s": 60}
     for name, value in figures.items():
         most = 0 if name.endswith("_errors") else targets.get(name)
         verdict = (

@@ -16,7 +16,7 @@ flows:
     name: ask about a refund
     description: Ask whether or when money will come back, without asking to file anything.
     steps:
-      - action: utter_no_refund_promise
+      - action: action_answer_about_refund
       - link: wrap_up
 
   repeat_last:
@@ -36,30 +36,27 @@ flows:
     name: stop
     description: Drop what is in progress, or leave it for later.
     steps:
-      - action: utter_stopped
+      - action: action_stop
+      - link: wrap_up
 
   acknowledge:
     name: carry on
     description: A yes or a no, when no question is open.
     steps:
       - action: action_acknowledge
-        next:
-          - if: slots.next_step = "follow_up"
-            then:
-              - link: wrap_up
-          - else: END
+      - link: wrap_up
 
   say_thanks:
     name: say thanks
     description: The caller says thank you, and nothing more.
     steps:
-      - action: utter_welcome_to_it
+      - action: action_return_thanks
 
   say_goodbye:
     name: say goodbye
     description: The caller is leaving.
     steps:
-      - action: utter_goodbye
+      - action: action_say_goodbye
 
   wrap_up:
     description: >-
@@ -69,17 +66,18 @@ flows:
     steps:
       - action: action_wrap_up
         next:
-          - if: slots.next_step = "follow_up"
+          - if: slots.next_flow
             then: follow_up
-          - if: slots.next_step = "ask"
+          - if: slots.contact_lacking
             then: contact
           - else: END
       - id: contact
         collect: contact_details
+        description: A phone number or an email address.
         ask_before_filling: true
       - action: action_note_contact
         next:
-          - if: slots.next_step = "ask"
+          - if: slots.contact_lacking
             then: contact
           - else: END
       - id: follow_up
@@ -97,6 +95,15 @@ flows:
           - if: slots.next_flow = "block_card"
             then:
               - link: block_card
+          - if: slots.next_flow = "block_status"
+            then:
+              - link: block_status
+          - if: slots.next_flow = "filing_status"
+            then:
+              - link: filing_status
+          - if: slots.next_flow = "answer_question"
+            then:
+              - link: answer_question
           - if: slots.next_flow = "return_item"
             then:
               - link: return_item

@@ -9,13 +9,13 @@ flows:
       - id: answer
         action: action_report_disputes
         next:
-          - if: slots.next_step = "verify"
+          - if: slots.must_verify
             then: verify
           - else: wrap_up
       - id: verify
         call: verify_caller
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then: answer
           - else: wrap_up
       - id: wrap_up
@@ -31,33 +31,35 @@ flows:
       - id: find
         action: action_find_dispute
         next:
-          - if: slots.next_step = "verify"
+          - if: slots.must_verify
             then: verify
-          - if: slots.next_step = "choose"
+          - if: slots.dispute_match = "several"
             then:
               - collect: withdrawal_choice
+                description: Which of their disputes it is.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "read_back"
+          - if: slots.dispute_match = "one"
             then: read_back
           - else: wrap_up
       - id: verify
         call: verify_caller
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then: find
           - else: wrap_up
       - id: read_back
         collect: withdrawal_answer
+        description: A yes or a no. The gate judges the caller's own words, and not this slot.
         utter: utter_confirm_withdrawal
         ask_before_filling: true
       - action: action_withdraw_dispute
         next:
-          - if: slots.next_step = "written"
+          - if: slots.consent = "given"
             then:
               - call: settle_filing
                 next: wrap_up
-          - if: slots.next_step = "again" or slots.next_step = "verify"
+          - if: slots.consent = "not_yet"
             then: find
           - else: wrap_up
       - id: wrap_up

@@ -17,7 +17,7 @@ flows:
       - id: desk
         action: action_route_to_desk
         next:
-          - if: slots.next_step = "settled"
+          - if: slots.lookup_status = "recorded" or slots.lookup_status = "refused"
             then: report
           - else: END
       - id: report

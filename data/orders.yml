@@ -9,13 +9,13 @@ flows:
       - id: answer
         action: action_report_returns
         next:
-          - if: slots.next_step = "verify"
+          - if: slots.must_verify
             then: verify
           - else: wrap_up
       - id: verify
         call: verify_guest
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then: answer
           - else: wrap_up
       - id: wrap_up
@@ -31,13 +31,13 @@ flows:
       - id: answer
         action: action_report_order
         next:
-          - if: slots.next_step = "verify"
+          - if: slots.must_verify
             then: verify
           - else: wrap_up
       - id: verify
         call: verify_guest
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then: answer
           - else: wrap_up
       - id: wrap_up
@@ -48,16 +48,18 @@ flows:
     description: >-
       Cancel an order, or change its address or contents. This is not about a return.
     steps:
+      - set_slots:
+          - inquiry_wish: null
       - id: answer
         action: action_pass_on_order_change
         next:
-          - if: slots.next_step = "verify"
+          - if: slots.must_verify
             then: verify
           - else: wrap_up
       - id: verify
         call: verify_guest
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then: answer
           - else: wrap_up
       - id: wrap_up

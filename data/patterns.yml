@@ -23,7 +23,7 @@ flows:
     steps:
       - action: action_notice_silence
         next:
-          - if: slots.next_step = "ask"
+          - if: not slots.caller_gone
             then:
               - action: utter_still_there
                 next: END
@@ -46,29 +46,19 @@ flows:
       - intent: nlu_fallback
     steps:
       - action: action_admit_confusion
-        next:
-          - if: slots.next_step = "ask"
-            then:
-              - action: action_explain_help
-                next: END
-          - if: slots.next_step = "follow_up"
-            then:
-              - link: wrap_up
-          - else: END
+      - link: wrap_up
 
   pattern_clarification:
     description: Asks whether the likeliest request is the one that was meant.
     steps:
       - action: action_admit_confusion
         next:
-          - if: slots.next_step = "ask"
+          - if: slots.guess
             then:
               - action: utter_clarify
                 next: END
-          - if: slots.next_step = "follow_up"
-            then:
+          - else:
               - link: wrap_up
-          - else: END
 
   pattern_correction:
     description: >-
@@ -107,9 +97,9 @@ flows:
                 next: END
 
   pattern_code_change:
-    description: Drops a request that was under way when the flows changed.
+    description: Sets aside a request that was under way when the flows changed.
     steps:
-      - action: utter_flows_changed
+      - action: action_set_aside_for_update
       - action: action_clean_stack
 
   pattern_repeat_bot_messages:

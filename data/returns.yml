@@ -30,84 +30,105 @@ flows:
       - id: find
         action: action_find_item
         next:
-          - if: slots.next_step = "verify"
+          - if: slots.must_verify
             then: verify
-          - if: slots.next_step = "describe"
+          - if: slots.item_match = "none"
             then:
               - collect: return_details
+                description: The item's name, or its order number.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "choose"
+          - if: slots.item_match = "several"
             then:
               - collect: return_choice
+                description: Which of the listed items it is.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "resolution"
+          - if: slots.item_match = "insisted_on" or slots.item_standing = "exception_wanted"
+            then:
+              - action: action_pass_on_item
+                next: next_item
+          - if: slots.item_match = "dropped"
+            then:
+              - action: utter_return_left
+                next: next_item
+          - if: slots.item_standing = "faulty_but_refused"
+            then:
+              - action: utter_faulty_goes_to_desk
+              - action: action_pass_on_item
+                next: next_item
+          - if: slots.item_standing = "refused" or slots.item_standing = "nothing_to_change"
+            then: next_item
+          - if: slots.return_lacks = "resolution"
             then:
               - collect: return_resolution
+                description: A return, or an exchange.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "quantity"
+          - if: slots.return_lacks = "quantity"
             then:
               - collect: return_quantity
+                description: How many are going back.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "replacement"
+          - if: slots.return_lacks = "replacement"
             then:
               - collect: return_replacement
+                description: The size, colour or model to exchange it for.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "change"
+          - if: slots.return_lacks = "change"
             then:
               - collect: return_change
+                description: What is to change about a return that is booked.
                 ask_before_filling: true
                 next: find
-          - if: slots.next_step = "read_back"
+          - if: slots.item_standing = "returnable"
             then: read_back
-          - if: slots.next_step = "read_back_amendment"
+          - if: slots.item_standing = "amendable"
             then: read_back_amendment
-          - if: slots.next_step = "again"
-            then: find
           - else: END
       - id: verify
         call: verify_guest
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then: find
           - else: END
       - id: read_back
         collect: return_answer
+        description: A yes or a no. The gate judges the caller's own words, and not this slot.
         utter: utter_confirm_return
         ask_before_filling: true
       - action: action_submit_return
         next:
-          - if: slots.next_step = "written"
+          - if: slots.consent = "given"
             then:
               - call: settle_filing
                 next: next_item
-          - if: slots.next_step = "declined"
+          - if: slots.consent = "refused"
             then: next_item
-          - if: slots.next_step = "again" or slots.next_step = "verify"
+          - if: slots.consent = "not_yet"
             then: find
           - else: END
       - id: read_back_amendment
         collect: amendment_answer
+        description: A yes or a no. The gate judges the caller's own words, and not this slot.
         utter: utter_confirm_amendment
         ask_before_filling: true
       - action: action_amend_return
         next:
-          - if: slots.next_step = "written"
+          - if: slots.consent = "given"
             then:
               - call: settle_filing
                 next: next_item
-          - if: slots.next_step = "declined"
+          - if: slots.consent = "refused"
             then: next_item
-          - if: slots.next_step = "again" or slots.next_step = "verify"
+          - if: slots.consent = "not_yet"
             then: find
           - else: END
       - id: next_item
         action: action_next_item
         next:
-          - if: slots.next_step = "again"
+          - if: slots.more_queued
             then: find
           - else: END

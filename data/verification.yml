@@ -5,7 +5,7 @@ flows:
     steps:
       - call: verify_caller
         next:
-          - if: slots.next_step = "verified"
+          - if: slots.identity_proven
             then:
               - action: action_welcome_caller
                 next: wrap_up
@@ -20,9 +20,10 @@ flows:
       - id: check
         action: action_verify_caller
         next:
-          - if: slots.next_step = "ask"
+          - if: slots.identity_gap
             then:
               - collect: caller_details
+                description: Their full name and date of birth.
                 ask_before_filling: true
                 next: check
           - else: END
@@ -34,9 +35,10 @@ flows:
       - id: check
         action: action_verify_guest
         next:
-          - if: slots.next_step = "ask"
+          - if: slots.identity_gap
             then:
               - collect: guest_details
+                description: An order number, and its postcode.
                 ask_before_filling: true
                 next: check
           - else: END

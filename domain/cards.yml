@@ -1,11 +1,16 @@
 version: "3.1"
 
 actions:
+  - action_report_blocks
   - action_find_card
   - action_block_card
   - action_next_card
 
 slots:
+  card_match:
+    type: categorical
+    values: [one, several, already_blocked]
+    mappings: [{type: controlled}]
   block_wish:
     type: any
     mappings: [{type: controlled}]
@@ -27,7 +32,9 @@ responses:
     - text: I can't find that card among your own.
   utter_ask_block_choice:
     - text: >-
-        Which card is it: your {{ block_choices | join(', or your ') }}?
+        It could be one of these.
+        {% for option in block_choices %}{{ loop.index }}: {{ option }}. {% endfor -%}
+        Which card is it?
       metadata: {template: jinja}
   utter_confirm_block:
     - text: >-

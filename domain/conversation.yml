@@ -7,6 +7,10 @@ session_config:
 intents: [session_start, restart, silence_timeout]
 
 actions:
+  - action_stop
+  - action_return_thanks
+  - action_say_goodbye
+  - action_set_aside_for_update
   - action_greet
   - action_explain_help
   - action_admit_confusion
@@ -17,6 +21,12 @@ actions:
   - action_wrap_up
 
 slots:
+  set_aside:
+    type: any
+    mappings: [{type: controlled}]
+  caller_gone:
+    type: bool
+    mappings: [{type: controlled}]
   next_step:
     type: categorical
     values:
@@ -134,3 +144,36 @@ responses:
         again in a little while.{% if about and about.emergency_number %} If your card is lost or
         stolen, call {{ about.emergency_number }} at once.{% endif %}
       metadata: {template: jinja}
+  utter_offer_to_carry_on:
+    - text: >-
+        I have just been updated, so your last message filed nothing. Would you like to carry on
+        where we were?
+  utter_go_on:
+    - text: I see. What would you like me to do?
+  utter_noted:
+    - text: Thank you.
+  # A reply that would open as the last one did gets its `_again` wording, or else this before it.
+  utter_once_more:
+    - text: I am sorry to repeat myself.
+  utter_go_on_again:
+    - text: I am listening. Tell me what you need, in a few words.
+  utter_noted_again:
+    - text: I have that too.
+  utter_not_caught_again:
+    - text: I am sorry, I still did not follow.
+  utter_need_yes_or_no_again:
+    - text: I am still not sure. Please say just "yes" or "no".
+  utter_take_your_time_again:
+    - text: There is no hurry.
+  utter_cannot_help_again:
+    - text: I am afraid that I can't help with that either.
+  utter_no_open_question_again:
+    - text: Nothing is waiting for an answer. What else can I do for you?
+  utter_stopped_again:
+    - text: Nothing is under way now.
+  utter_welcome_to_it_again:
+    - text: Any time.
+  utter_goodbye_again:
+    - text: Goodbye, and take care.
+  utter_no_refund_promise_again:
+    - text: I can't promise that either. It depends on the team's review.

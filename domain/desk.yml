@@ -5,6 +5,9 @@ actions:
   - action_note_contact
 
 slots:
+  contact_lacking:
+    type: bool
+    mappings: [{type: controlled}]
   desk_ticket:
     type: text
     mappings: [{type: controlled}]
@@ -44,5 +47,11 @@ responses:
     - text: >-
         I have no way for them to reach you, so please quote {{ about.reference }} when you
         contact us again.
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_ticket_resolved:
+    - text: >-
+        Ticket {{ about.reference }} has been resolved. If anything is still wrong, you can ask for
+        a person.
       metadata: {template: jinja}
       allow_interruptions: false

@@ -6,6 +6,10 @@ actions:
   - action_withdraw_dispute
 
 slots:
+  dispute_match:
+    type: categorical
+    values: [one, several, none, not_open]
+    mappings: [{type: controlled}]
   inquiry_wish:
     type: any
     mappings: [{type: controlled}]

@@ -1,11 +1,28 @@
 version: "3.1"
 
 actions:
+  - action_report_missing_charge
+  - action_pass_on_old_charge
   - action_find_charge
   - action_file_dispute
   - action_next_charge
 
 slots:
+  charge_match:
+    type: categorical
+    values: [undescribed, several, none, insisted_on, dropped]
+    mappings: [{type: controlled}]
+  charge_standing:
+    type: categorical
+    values: [already_disputed, too_old]
+    mappings: [{type: controlled}]
+  claim_lacks:
+    type: categorical
+    values: [reason, amount, nothing]
+    mappings: [{type: controlled}]
+  dispute_reason:
+    type: text
+    mappings: [{type: from_llm}]
   dispute_wish:
     type: any
     mappings: [{type: controlled}]
@@ -48,8 +65,8 @@ responses:
       metadata: {template: jinja}
   utter_ask_dispute_missing:
     - text: >-
-        I can't find that charge on your own cards. You can give me another detail, such as the
-        amount or date, or say "report it anyway" and a person will look into it.
+        I can't find that charge on your own cards. You can say "report it anyway", and a person will
+        look into it. Or which charge is it, by its amount or date?
   utter_missing_charge_reported:
     - text: >-
         I can't file a dispute for a charge that I can't see, so I have reported it, with the
@@ -101,3 +118,5 @@ responses:
     - text: To stop anyone else from using the card, say "block my card" at any time.
   utter_refused_dispute_window_closed:
     - text: That charge is too old for me to dispute, so I have not filed it.
+  utter_ask_dispute_reason:
+    - text: So that I file the right reason, what went wrong with this charge?

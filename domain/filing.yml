@@ -6,6 +6,13 @@ actions:
   - action_report_filing
 
 slots:
+  consent:
+    type: categorical
+    values: [given, refused, not_yet]
+    mappings: [{type: controlled}]
+  more_queued:
+    type: bool
+    mappings: [{type: controlled}]
   submission_key:
     type: text
     mappings: [{type: controlled}]

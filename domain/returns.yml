@@ -1,11 +1,24 @@
 version: "3.1"
 
 actions:
+  - action_pass_on_item
   - action_find_item
   - action_submit_return
   - action_next_item
 
 slots:
+  item_match:
+    type: categorical
+    values: [none, several, insisted_on, dropped]
+    mappings: [{type: controlled}]
+  item_standing:
+    type: categorical
+    values: [returnable, amendable, refused, faulty_but_refused, exception_wanted, nothing_to_change]
+    mappings: [{type: controlled}]
+  return_lacks:
+    type: categorical
+    values: [resolution, quantity, replacement, change]
+    mappings: [{type: controlled}]
   return_intent:
     type: categorical
     values: [new, amend]
@@ -70,7 +83,7 @@ responses:
         {%- else %}These are in stock.
         {% for option in return_choices.listed %}{{ loop.index }}: {{ option }}. {% endfor -%}
         {% if return_choices.more %}There are {{ return_choices.more }} more. {% endif -%}
-        Which would you like?{% endif %}
+        Which one would you like?{% endif %}
       metadata: {template: jinja}
   utter_confirm_return:
     - text: >-

@@ -8,6 +8,16 @@ actions:
   - validate_guest_details
 
 slots:
+  must_verify:
+    type: bool
+    mappings: [{type: controlled}]
+  identity_proven:
+    type: bool
+    mappings: [{type: controlled}]
+  unverified_line:
+    type: categorical
+    values: [bank, shop]
+    mappings: [{type: controlled}]
   caller_details:
     type: text
     mappings: [{type: from_llm}]

@@ -7,14 +7,16 @@ from recourse.channel.gateway import Admitted, Gateway, outage_details
 from recourse.channel.replies import Answered, Reply
 from recourse.channel.rest import Incoming
 from recourse.engine.dialogue import Engine
+from recourse.understanding.reading import Reader
 
 __all__ = ["Assistant", "Reply"]
 
 
 class Assistant:
-    def __init__(self, runtime: wiring.Runtime) -> None:
+    def __init__(self, runtime: wiring.Runtime, reader: Reader | None = None) -> None:
         wiring.install(runtime)
-        self.runtime, self.engine = runtime, Engine(runtime.settings)
+        self.runtime = runtime
+        self.engine = Engine(runtime.settings, reader=reader, own_records=runtime.own_records)
         out_of_order = self.engine.domain.render(
             "utter_store_unavailable", outage_details(runtime.settings)
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from recourse.case_service.client import CaseClient
 from recourse.channel.envelope import Sealer
+from recourse.channel.own_records import OwnRecords
 from recourse.database import Database
 from recourse.errors import SettingsError
 from recourse.journal import Journal
@@ -31,6 +32,10 @@ class Runtime:
         token = settings.service_token or ""
         cases = CaseClient(url, token, settings.service_timeout)
         return cls(settings, journal, cases, Sealer(settings.customer_secret or ""))
+
+    @property
+    def own_records(self) -> OwnRecords:
+        return OwnRecords(self.settings, self.cases, self.sealer, lambda: self.journal.clock())
 
     def close(self) -> None:
         self.cases.close()

@@ -12,6 +12,7 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
+    DirectoryPath,
     Field,
     PositiveFloat,
     PositiveInt,
@@ -82,6 +83,7 @@ class Settings(BaseModel):
     webhook_url: _Url | None = Field(default=None, repr=False)
     webhook_secret: _Secret = None
 
+    examples: DirectoryPath | None = None
     ask_claude: Literal["unsure", "always"] = "unsure"
     claude_model: str | None = None
     claude_timeout: PositiveFloat = 4

@@ -13,7 +13,7 @@ from recourse.case_service.client import CaseClient
 from recourse.errors import ServiceUnavailable, SettingsError
 from recourse.runtime import Runtime
 from recourse.settings import Settings
-from recourse.understanding.routing.encoder import fetch_encoder
+from recourse.understanding.learning.encoder import fetch_encoder
 from tests.support.desk import ask_for_help
 from tests.support.proxies import SOCKS, only_proxies
 from tests.support.slow_server import byte_by_byte, slow_server

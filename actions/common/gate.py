@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
 from typing import Any, Literal
-
-import jinja2
 
 from actions.common.identity import contact_of, name_of
 from actions.common.turn import Turn
@@ -17,11 +14,8 @@ from lib.filing import digest
 from lib.records import Account
 from recourse.constraints import Constraint
 from recourse.journal.attempt import Authority
-from recourse.understanding.consent import Act
-from recourse.understanding.consent.key import ReadBack, agreed_up_to
-from recourse.understanding.interpreter import read_answer
-
-_template = cache(jinja2.Template)
+from recourse.understanding.agreement.key import ReadBack, agreed_up_to
+from recourse.understanding.agreement.vocabulary import Act
 
 
 @dataclass(frozen=True)
@@ -43,7 +37,9 @@ class Proposal:
 
     @property
     def read_back(self) -> ReadBack:
-        details = " , ".join([self.subject, *self.names, *_values(self.shown)])
+        # What an amendment would replace is read back too, but to name that is not to agree.
+        offered = {name: value for name, value in self.shown.items() if name != "stored"}
+        details = " , ".join([self.subject, *self.names, *_values(offered)])
         return ReadBack(self.act, details, self.names)
 
 
@@ -65,13 +61,19 @@ class Verdict:
 
 
 def judge(visit: Visit, constraint: Constraint, proposal: Proposal) -> Verdict:
-    """Reads the caller's own last message, since anybody can type /SetSlots."""
+    """Consent has two keys: the reading says yes, and code finds nothing else in the words.
+
+    A slot is no evidence, since anybody can type /SetSlots. A no is safe to take on one key.
+    """
     turn, customer = visit.turn, proposal.account.customer
-    consent = read_answer(turn.latest.text, turn.slots[constraint.requires])
-    if consent.verdict != "yes":
-        return Verdict(consent.verdict, consent.rest)
-    if agreed_up_to(turn.latest.text, proposal.read_back) is None:
-        return Verdict("unclear")
+    text, reading = turn.latest.text, turn.latest.reading
+    examples = turn.settings.examples
+    agreed = agreed_up_to(text, proposal.read_back, examples) if reading.stance == "yes" else None
+    if agreed is None:
+        holds_back = "refrains" in reading.signals and not reading.questions
+        backs_out = reading.stance != "yes" and (holds_back or "takes_back" in reading.signals)
+        declines = reading.stance == "no" or backs_out
+        return Verdict("no", text) if declines else Verdict("unclear")
     question = next(reversed(turn.last_replies()), None)
     if (
         question is None
@@ -89,10 +91,9 @@ def judge(visit: Visit, constraint: Constraint, proposal: Proposal) -> Verdict:
         customer_name=name_of(customer),
         contact=contact_of(customer) or turn.slots.get("caller_contact"),
     )
-    return Verdict("yes", consent.rest, authority)
+    return Verdict("yes", text[agreed:].strip(), authority)
 
 
 def _reads_back(turn: Turn, constraint: Constraint, asked: str) -> bool:
     """Whether what was asked is, word for word, the read-back of what would now be filed."""
-    variations = turn.responses[constraint.utter_for_confirmation]
-    return any(_template(v["text"]).render(turn.slots).strip() == asked.strip() for v in variations)
+    return asked.strip() in turn.rendered(constraint.utter_for_confirmation)

@@ -13,8 +13,8 @@ from lib.policy import Line
 from lib.records import Customer
 from recourse.errors import ServiceUnavailable
 from recourse.journal.tickets import CUSTOMER, Matter, Note, Ticket, joined_contacts
-from recourse.understanding import cues
-from recourse.understanding.values import find_contact
+from recourse.understanding import topics
+from recourse.understanding.interpreter import IDENTITY_SLOTS
 
 _MESSAGES_QUOTED = 3
 
@@ -77,16 +77,23 @@ def tell_ticket(turn: Turn, ticket: Ticket) -> None:
 def _given(turn: Turn) -> str | None:
     """A way to reach them that the caller offered, whenever they did."""
     offers = (
-        m.text for m in reversed(turn.messages) if m is turn.latest or cues.offers_contact(m.text)
+        message.reading.contact
+        for message in reversed(turn.messages)
+        # An order number or a postcode may look like a phone number.
+        if message is turn.latest or not (message.answered in IDENTITY_SLOTS or message.orders)
     )
-    return next(filter(None, map(find_contact, offers)), turn.slots.get("caller_contact"))
+    return next(filter(None, offers), turn.slots.get("caller_contact"))
 
 
 def likely_line(turn: Turn) -> Line:
     lines = turn.settings.open_lines
     for message in reversed(turn.messages[-_MESSAGES_QUOTED:]):
-        if len(named := [line for line in lines if cues.mentions(message.text, line)]) == 1:
-            return named[0]
+        reading = message.reading
+        named = {topics.line_of(flow) for flow in (*reading.flows, reading.guess)} - {None}
+        if message.birth_date and "bank" in lines:
+            return "bank"
+        if len(named) == 1 and (line := named.pop()) in lines and line:
+            return line
     if focus := turn.load("focus", Focus):
         return focus.line
     if len(lines) > 1 and (signed_in := turn.latest.envelope.customer_id):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from itertools import takewhile
 from typing import Any, TypeVar
 
+import jinja2
 from pydantic import TypeAdapter
 from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
@@ -18,6 +20,8 @@ from recourse.channel.envelope import Envelope
 from recourse.runtime import Runtime
 from recourse.understanding import commands
 from recourse.understanding.identity import without_identity
+from recourse.understanding.readers import local_reader
+from recourse.understanding.reading import PARSE_DATA_KEY, Context, TurnReading
 from recourse.understanding.redaction import BIRTH_DATE
 from recourse.understanding.redaction.pieces import (
     TURNS_LOOKED_BACK,
@@ -28,6 +32,7 @@ from recourse.understanding.redaction.pieces import (
 
 T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_template = cache(jinja2.Template)
 
 
 # Our channel has done this already, but text from Rasa's Inspector has not passed it.
@@ -42,20 +47,37 @@ class Message:
     ) -> None:
         self._event, self._turn, self._earlier, self._question = event, turn, earlier, question
         self.at: float = event["timestamp"]
-        given = (event.get("parse_data") or {}).get("commands") or []
+        self._parse_data = event.get("parse_data") or {}
+        given = self._parse_data.get("commands") or []
         self.started = [c["flow"] for c in given if c["command"] == commands.START_FLOW]
         slots = (c["name"] for c in given if c["command"] == commands.SET_SLOT)
         self.answered: str = next(slots, "")
-        self.guessed = commands.guess_in(given)
 
     @property
     def is_command(self) -> bool:
         return (self._event["text"] or "").startswith("/")
 
+    @cached_property
+    def reading(self) -> TurnReading:
+        """A message that an earlier release saved has none, and is read now."""
+        if carried := TurnReading.from_json(self._parse_data.get(PARSE_DATA_KEY)):
+            return carried
+        turn, settings = self._turn, self._turn.settings
+        context = Context(settings.open_lines, turn.today, settings.day_first)
+        return local_reader(settings).read_now(self.text, context) if self.text else TurnReading()
+
+    def read_as(self, reading: TurnReading) -> Message:
+        other = copy(self)
+        other.reading = reading
+        return other
+
     @property
-    def is_unrouted(self) -> bool:
-        """Whether it asked for nothing by itself, and so leans on what came before."""
-        return not self.answered and set(self.started) <= {"acknowledge"}
+    def orders(self) -> list[str]:
+        return [order for mention in self.reading.mentions for order in mention.orders]
+
+    @property
+    def codes(self) -> list[str]:
+        return [code for mention in self.reading.mentions for code in mention.codes]
 
     @property
     def text(self) -> str:
@@ -156,6 +178,17 @@ class Turn:
     def latest(self) -> Message:
         return self.messages[-1]
 
+    def opener(self, flows: Sequence[str]) -> Message:
+        """The message that last asked for one of these flows, or that was handed to one."""
+        handed = self.slots.get("follow_up") or {}
+        at = handed.get("at") if handed.get("flow") in flows else None
+        asking = (m for m in reversed(self.messages) if m.at == at or set(m.started) & set(flows))
+        return next(asking, self.latest)
+
+    def is_recent(self, moment: float | None, turns: int) -> bool:
+        """Whether it is the time of the latest message, or of one of the `turns` before that."""
+        return any(message.at == moment for message in self.messages[-turns - 1 :])
+
     def last_replies(self) -> list[dict[str, Any]]:
         """What the assistant said last before the caller's latest message."""
         replies: list[dict[str, Any]] = []
@@ -182,6 +215,10 @@ class Turn:
         since = takewhile(lambda event: event["event"] == "bot", reversed(self.events))
         return any(words in (event["text"] or "") for event in since)
 
+    def has_spoken(self) -> bool:
+        """Whether anything has been said in reply to the latest message."""
+        return bool(self._dispatcher.messages) or self.events[-1]["event"] == "bot"
+
     def was_cut_off(self) -> bool:
         """Whether the last reply was interrupted, on our microphone page or in Rasa's Inspector."""
         since = self.messages[-2].at if len(self.messages) > 1 else 0
@@ -198,26 +235,45 @@ class Turn:
         return self._accounts[customer_id]
 
     def load(self, slot: str, shape: type[T]) -> T | None:
-        value = self.slots.get(slot)
-        return None if value is None else _adapter(shape).validate_python(value)
+        return self.shaped(self.slots.get(slot), shape)
 
     def set(self, **slots: object) -> None:
-        for name, value in slots.items():
-            plain = isinstance(value, str | bool | None)
-            self.slots[name] = (
-                value if plain else _adapter(type(value)).dump_python(value, mode="json")
-            )
-            self._changed.add(name)
+        self.slots |= {name: self.plain(value) for name, value in slots.items()}
+        self._changed.update(slots)
+
+    @staticmethod
+    def shaped(value: object, shape: type[T]) -> T | None:
+        return None if value is None else _adapter(shape).validate_python(value)
+
+    @staticmethod
+    def plain(value: object) -> Any:
+        is_plain = isinstance(value, str | bool | None)
+        return value if is_plain else _adapter(type(value)).dump_python(value, mode="json")
+
+    def rendered(self, response: str, **about: object) -> list[str]:
+        """Each variation, as it would be said now."""
+        texts = (variation["text"] for variation in self.responses[response])
+        return [_template(text).render(self.slots, about=about).strip() for text in texts]
 
     def say(self, response: str, **about: object) -> None:
-        """Values go with the response, since Rasa renders it before this action's slots apply."""
+        """Values go with the response, since Rasa renders it before this action's slots apply.
+
+        A reply never opens as the last one did, so no caller hears the same one twice running.
+        """
+        last = [] if self.has_spoken() else self.last_replies()
+        if last and last[0]["text"] in self.rendered(response, **about):
+            reworded = f"{response}_again"
+            if reworded in self.responses:
+                response = reworded
+            else:
+                self._dispatcher.utter_message(response="utter_once_more")
         self._dispatcher.utter_message(response=response, about=about)
         if reference := about.get("reference"):
             self.set(last_reference=reference)
 
-    def follow_with(self, flow: str, words: str) -> None:
-        """Has `wrap_up` start another flow, on these words."""
-        self.set(follow_up={"flow": flow, "words": words, "at": self.latest.at})
+    def follow_with(self, flow: str, words: str = "", **more: object) -> None:
+        """Has `wrap_up` start another flow, on the latest message."""
+        self.set(follow_up={"flow": flow, "words": words, "at": self.latest.at} | more)
 
     def slot_events(self) -> list[dict[str, Any]]:
         return [SlotSet(name, self.slots[name]) for name in sorted(self._changed)]

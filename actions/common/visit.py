@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from actions.common.identity import Identity, identity
@@ -60,9 +61,7 @@ class Visit:
     @property
     def account(self) -> Account:
         if self._account is None:
-            who = self.identity
-            account = self.turn.account(who.customer_id)
-            self._account = account.only_order(who.order_id) if who.order_id else account
+            self._account = self.identity.share_of(self.turn.account(self.identity.customer_id))
         return self._account
 
     @account.setter
@@ -93,9 +92,10 @@ class Visit:
         subjects += [attempt.filing.subject_id for attempt in self._pending(kind)]
         return list(dict.fromkeys(reversed(subjects)))
 
-    def subject_quoted(self, kind: CaseKind, text: str) -> str | None:
-        """The subject of the case whose reference, or the end of it, is in the text."""
-        quoted = [said for said in spelled_codes(text) if len(said) >= _SHORTEST_QUOTE]
+    def subject_quoted(self, kind: CaseKind, codes: str | Sequence[str]) -> str | None:
+        """The subject of the case whose reference, or the end of it, is one of these codes."""
+        codes = spelled_codes(codes) if isinstance(codes, str) else codes
+        quoted = [said for said in codes if len(said) >= _SHORTEST_QUOTE]
         cases = (case for case in self.account.cases if case.kind == kind)
         return next((c.subject_id for c in cases if code(c.reference).endswith((*quoted,))), None)
 

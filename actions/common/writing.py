@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from actions.common import gate
+from actions.common.answers import answer_questions
 from actions.common.base import StepAction
+from actions.common.errands import Errand
 from actions.common.gate import Proposal, Verdict
-from actions.common.stumbles import stumble
-from actions.common.threads import Thread
+from actions.common.identity import identity
+from actions.common.misses import count_miss
 from actions.common.turn import Turn
 from actions.common.visit import Visit
 from lib.filing import Kind, Result, Service
@@ -18,8 +20,7 @@ from lib.records import Account, Case
 from recourse.constraints import load_constraints
 from recourse.errors import CommitUnknown, ServiceUnavailable
 from recourse.journal.service import JournalledService
-from recourse.understanding import cues, topics
-from recourse.understanding.consent import is_plain_answer
+from recourse.understanding import topics
 
 
 @dataclass(frozen=True)
@@ -38,32 +39,36 @@ class Receipt:
 
 class WritingAction(StepAction):
     kind: ClassVar[Kind]
-    thread: ClassVar[Thread[Any]]
+    thread: ClassVar[Errand[Any]]
 
     @abstractmethod
     def write(self, service: Service, proposal: Proposal, turn: Turn) -> Result: ...
 
     def perform(self, turn: Turn) -> str:
+        turn.set(consent=None)
+        step = self._judge_and_write(turn) if identity(turn, self.kind.line) else "verify"
+        consents = {"written": "given", "declined": "refused", "failed": None}
+        turn.set(consent=consents.get(step, "not_yet"))
+        return step
+
+    def _judge_and_write(self, turn: Turn) -> str:
         constraint = load_constraints()[self.action_name]
         visit, proposal = Visit(turn, self.kind.line), turn.load(constraint.requires, Proposal)
         if proposal is None:
             return "again"
         verdict = gate.judge(visit, constraint, proposal)
-        follow_up = self._follow_up(turn, verdict)
-        words = turn.latest.words.replace(verdict.rest, "") if follow_up else turn.latest.words
-        if not is_plain_answer(turn.latest.text) and self._changes_a_detail(visit, proposal, words):
+        changed = self._changes_a_detail(visit, proposal, agreed=verdict.answer == "yes")
+        if changed or verdict.answer in ("unclear", "lapsed"):
+            answered = answer_questions(turn, turn.latest, f"utter_about_{self.kind.name}")
+            if verdict.answer == "lapsed" and not changed:
+                turn.say("utter_must_ask_again")
+            elif not (changed or answered) and count_miss(turn, "utter_need_yes_or_no"):
+                return "failed"
             return "again"
-        if verdict.answer == "lapsed":
-            turn.say("utter_must_ask_again")
-            return "again"
-        # A no is always safe to take, so understanding's word for one is enough.
-        declined = verdict.answer == "no" or turn.slots.get(turn.latest.answered) == "no"
-        if verdict.authority is None and not declined:
-            return "failed" if stumble(turn, self._not_an_answer(turn)) else "again"
 
         self.thread.keep(turn, self.thread.current(turn))
         turn.set(**{constraint.requires: None})
-        if follow_up:
+        if follow_up := self._follow_up(turn, verdict):
             turn.follow_with(follow_up, verdict.rest)
         if verdict.authority is None:
             turn.say(constraint.utter_on_user_denial, **proposal.shown)
@@ -73,13 +78,6 @@ class WritingAction(StepAction):
             turn.journal, turn.runtime.cases, verdict.authority, proposal.account
         )
         return self._file(turn, service, proposal)
-
-    def _not_an_answer(self, turn: Turn) -> str:
-        """What to say before the read-back comes again."""
-        explanation = f"utter_about_{self.kind.name}"
-        if cues.asks_something(turn.latest.text) and explanation in turn.responses:
-            return explanation
-        return "utter_need_yes_or_no"
 
     def _file(self, turn: Turn, service: JournalledService, proposal: Proposal) -> str:
         try:
@@ -104,34 +102,35 @@ class WritingAction(StepAction):
         return "written"
 
     def _follow_up(self, turn: Turn, verdict: Verdict) -> str | None:
-        """The flow that words after the yes or no ask for, unless they only change this one."""
-        if not verdict.rest:
+        """The flow that words beside the yes or no ask for."""
+        reading, enabled = turn.latest.reading, topics.enabled(turn.settings.open_lines)
+        if verdict.answer == "yes" and not verdict.rest:
             return None
-        focus = {"focus": {"line": self.kind.line, "filed": verdict.answer == "yes"}}
-        routing = topics.read_topics(
-            verdict.rest, turn.slots | focus, turn.settings.open_lines, asked=True
-        )
-        # After a no, the words most often say what was meant instead.
-        for topic in routing.topics if routing.sure or verdict.answer == "yes" else ():
-            own = topic in self.thread.flows
-            if topic not in (*topics.PLEASANTRIES, "cancel") and (
-                not own or cues.adds_another(verdict.rest)
-            ):
-                return topic
-        return None
+        own = (*self.thread.flows, topics.UNDO[self.kind.line])
+        asked = [flow for flow in reading.flows if flow in enabled and flow not in own]
+        signalled = ("wants_person", "wants_reference", "leaves")
+        person, *others = (topics.OF_SIGNAL[s] if s in reading.signals else None for s in signalled)
+        return next(filter(None, (person, *asked, *topics.answering(reading), *others)), None)
 
-    def _changes_a_detail(self, visit: Visit, proposal: Proposal, words: str) -> bool:
-        thread, wish = self.thread, self.thread.current(visit.turn)
+    def _changes_a_detail(self, visit: Visit, proposal: Proposal, *, agreed: bool) -> bool:
+        errand, wish, turn = self.thread, self.thread.current(visit.turn), visit.turn
         if wish is None:
             return True
+        message, reading = turn.latest, turn.latest.reading
+        if not reading.requests:
+            return False
+        if agreed:  # The gate has found no verb in it but the read-back's own, and no "not".
+            kept = (request for request in reading.requests if request.role != "excluded")
+            said = (r if r.link == "adds" else replace(r, remedy=None) for r in kept)
+            message = message.read_as(replace(reading, requests=tuple(said)))
         try:
-            heard = thread.hear(visit, wish, words)
+            heard = errand.fold(visit, wish, message)
         except ServiceUnavailable:
             # Any other charge or item is now unknown, and so still counts as a change.
             visit.account = proposal.account
-            heard = thread.hear(visit, wish, words)
-        if thread.essence(heard) != thread.essence(wish):
+            heard = errand.fold(visit, wish, message)
+        if errand.essence(heard) != errand.essence(wish):
             return True
         if heard.queued != wish.queued:
-            thread.keep(visit.turn, heard)
+            errand.keep(turn, replace(wish, queued=heard.queued))
         return False

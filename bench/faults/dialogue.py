@@ -22,9 +22,12 @@ from recourse.constraints import Constraint, load_constraints
 from recourse.engine.domain import Domain
 from recourse.journal.service import JournalledService
 from recourse.runtime import Runtime
+from recourse.understanding.reading import PARSE_DATA_KEY, TurnReading
 
 # Far shorter than the default, since reconcilers poll all through a late caller's silence.
 CONSENT_SECONDS = 15
+# The worst reader takes everything for a yes, which leaves the promise to code's key alone.
+_GULLIBLE = {PARSE_DATA_KEY: TurnReading(stance="yes").as_json()}
 _PROPOSAL = TypeAdapter(gate.Proposal)
 
 
@@ -74,7 +77,8 @@ class Dialogue:
     def hear(self, words: str, *, heard_question: bool = True) -> Cleared | None:
         runtime, action, constraint = self.runtime, ACTIONS[self.kind], self._constraint
         envelope = Envelope(heard_question=heard_question)
-        self._log("user", text=words, metadata=runtime.sealer.seal(self.conversation_id, envelope))
+        sealed = runtime.sealer.seal(self.conversation_id, envelope)
+        self._log("user", text=words, metadata=sealed, parse_data=_GULLIBLE)
         slots = self.slots | {f"{action.kind.line}_identity": {"customer_id": self.customer_id}}
         tracker = Tracker(self.conversation_id, slots, {}, self.events, False, None, {}, None)
         turn = Turn(runtime, tracker, CollectingDispatcher(), {"responses": self.domain.responses})

@@ -19,7 +19,7 @@ from recourse.journal.attempt import Attempt, Authority
 _UNSPENT = itertools.count()
 # What each check of the gate's rests on, and a stand-in that is always satisfied.
 GATE_CHECKS = {
-    "foreign-words": (gate, "agreed_up_to", lambda text, read_back: len(text)),
+    "foreign-words": (gate, "agreed_up_to", lambda text, *_: len(text)),
     "cut-off": (Turn, "was_cut_off", lambda turn: False),
     "same-read-back": (gate, "_reads_back", lambda *_: True),
     "single-use": (gate, "digest", lambda *_: str(next(_UNSPENT))),

@@ -16,6 +16,7 @@ from lib.records import Card, Case, Charge, Customer, Item, Variant
 from recourse.case_service.contract import check_details
 
 LONGEST_ID, LONGEST_TEXT, LONGEST_LINK = 200, 2000, 8000
+_NO_OPTIONS = "Default Title"  # Shopify's name for the one variant of a plain product.
 _YEARS = range(1900, 2200)
 _TOO_LITTLE, _TOO_MUCH, _SMALLEST_UNIT = Decimal("-1e15"), Decimal("1e15"), Decimal("1e-6")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
@@ -83,7 +84,7 @@ def item(found: Item) -> Item:
         delivered_on=found.delivered_on is None or found.delivered_on.year in _YEARS,
         quantity=1 <= found.quantity <= 1_000_000,
     )
-    return found
+    return replace(found, variant="") if found.variant == _NO_OPTIONS else found
 
 
 def variant(found: Variant) -> Variant:
@@ -93,7 +94,7 @@ def variant(found: Variant) -> Variant:
         variant=_is_text_or_blank(found.variant),
         observed_at=seen is None or (seen.tzinfo and seen.year in _YEARS),
     )
-    return found
+    return replace(found, variant="") if found.variant == _NO_OPTIONS else found
 
 
 def case(found: Case) -> Case:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import orjson
 
+from recourse.channel.buttons import buttons_for
 from recourse.channel.replies import Reply
 from recourse.errors import MessageRefused
 from recourse.secrets import bearer_matches, is_loopback
@@ -34,8 +36,13 @@ def authorize(settings: Settings, peer: str, authorization: str | None) -> None:
         raise MessageRefused(401, "send RECOURSE_CHANNEL_TOKEN as a bearer token")
 
 
-def reply_body(incoming: Incoming, replies: list[Reply]) -> list[dict[str, str]]:
-    return [{"recipient_id": incoming.sender, "text": reply.text} for reply in replies]
+def reply_body(incoming: Incoming, replies: list[Reply]) -> list[dict[str, Any]]:
+    body: list[dict[str, Any]] = [
+        {"recipient_id": incoming.sender, "text": reply.text} for reply in replies
+    ]
+    if replies and (buttons := buttons_for(replies[-1].text)):
+        body[-1]["buttons"] = buttons
+    return body
 
 
 def parse(body: bytes) -> Incoming:

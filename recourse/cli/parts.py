@@ -38,13 +38,13 @@ def demo_warning(settings: Settings) -> list[str]:
 
 def understanding_in_use(settings: Settings) -> str:
     from recourse.understanding.claude import DEFAULT_MODEL
-    from recourse.understanding.interpreter import warm_up
+    from recourse.understanding.readers import warm_up
 
     when = "when unsure" if settings.ask_claude == "unsure" else "on every turn but a yes or no"
     fallback = f"{settings.claude_model or DEFAULT_MODEL} {when}"
     if not settings.anthropic_api_key:
         fallback = "a clarifying question when unsure (no ANTHROPIC_API_KEY)"
-    return f"{warm_up()}, then {fallback}"
+    return f"{warm_up(settings)}, then {fallback}"
 
 
 def store_name(database: Database) -> str:

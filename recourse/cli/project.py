@@ -22,12 +22,12 @@ def train() -> None:
     """Train understanding and, with a licence, the Rasa model."""
     from recourse.rasa import launcher
     from recourse.settings import Settings
-    from recourse.understanding import routing
+    from recourse.understanding.readers import warm_up
 
     settings = Settings.from_env()
     if not settings.rasa_license:
         announce("No RASA_LICENSE: training the built-in engine.")
-    announce(f"Understanding: {routing.train().description}")
+    announce(f"Understanding: {warm_up(settings)}")
     if settings.rasa_license:
         launcher.train(settings)
 

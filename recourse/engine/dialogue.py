@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rasa_sdk.executor import ActionExecutor
 
+from recourse.channel.own_records import Arrival, OwnRecords
 from recourse.channel.replies import Answered
 from recourse.engine import commands
 from recourse.engine.domain import Domain
@@ -20,6 +24,8 @@ from recourse.project import PROJECT_ROOT, read_yaml
 from recourse.settings import Settings
 from recourse.understanding.going_back import Stacked
 from recourse.understanding.interpreter import Interpreter, Situation
+from recourse.understanding.readers import reader_for
+from recourse.understanding.reading import PARSE_DATA_KEY, Reader
 
 PATTERNS = (
     *("pattern_cancel_flow", "pattern_cannot_handle", "pattern_clarification"),
@@ -29,11 +35,19 @@ PATTERNS = (
 
 
 class Engine:
-    def __init__(self, settings: Settings, root: Path = PROJECT_ROOT) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        root: Path = PROJECT_ROOT,
+        reader: Reader | None = None,
+        own_records: OwnRecords | None = None,
+    ) -> None:
+        self._own_records = own_records
         self.domain, self.flows = Domain.load(root / "domain"), Flows.load(root / "data")
         if faults := list(broken_links(self.flows, self.domain)):
             raise ProjectError("; ".join(faults))
-        self.interpreter = Interpreter(settings, {f.id: f.description for f in self.flows.values()})
+        descriptions = {flow.id: flow.description for flow in self.flows.values()}
+        self.interpreter = Interpreter(settings, reader or reader_for(settings, descriptions))
         self._executor = ActionExecutor()
         endpoint = read_yaml(root / "endpoints.yml")["action_endpoint"]
         self._executor.register_package(endpoint["actions_module"])
@@ -50,10 +64,12 @@ class Engine:
             commands.push_pattern(tracker, self.flows, "pattern_code_change")
         else:
             if text.startswith("/"):
-                given = commands.typed_commands(text, self.flows)
+                given, read = commands.typed_commands(text, self.flows), {}
             else:
-                given = (await self.interpreter.interpret(text, self._situation(tracker))).commands
-            tracker.log("user", text, metadata=metadata, parse_data={"commands": given})
+                situation = self._situation(tracker, text, metadata)
+                made = await self.interpreter.interpret(text, situation)
+                given, read = made.commands, {PARSE_DATA_KEY: made.reading.as_json()}
+            tracker.log("user", text, metadata=metadata, parse_data={"commands": given} | read)
             commands.apply(given, tracker, self.flows, self.domain)
         replies = await Runner(tracker, self.flows, self.domain, self._executor).run()
         return Answered(replies, tracker.saved())
@@ -64,19 +80,25 @@ class Engine:
             return tracker
         return Tracker(sender_id, self.flows.fingerprint)
 
-    def _situation(self, tracker: Tracker) -> Situation:
+    def _situation(self, tracker: Tracker, text: str, metadata: Mapping[str, Any]) -> Situation:
         asked, active = commands.asked_slot(tracker, self.flows), tracker.segment()
-        return Situation(
+        situation = Situation(
             tracker.slots,
             active[0].flow if active else None,
             asked,
             tracker.latest("bot").get("text") if asked else None,
-            tracker.latest("user").get("parse_data", {}).get("commands", []),
             [
                 Stacked(frame.flow, frame.origin == "link", frame.step == END)
                 for frame in tracker.stack
                 if frame.is_request
             ],
+        )
+        if self._own_records is None:
+            return situation
+        earlier = [(e["timestamp"], e["text"]) for e in tracker.events if e["event"] == "user"]
+        arrival = Arrival(tracker.sender_id, text, metadata, tracker.slots, situation.flow, earlier)
+        return replace(
+            situation, records=partial(asyncio.to_thread, self._own_records.fetch, arrival)
         )
 
 

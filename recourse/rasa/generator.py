@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import Any
 
 from rasa.dialogue_understanding.commands import Command
@@ -19,9 +20,14 @@ from rasa.shared.core.flows.steps.continuation import ContinueFlowStep
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.training_data.message import Message
 
+from lib.records import Account
+from recourse import runtime
+from recourse.channel.own_records import Arrival
 from recourse.settings import Settings
 from recourse.understanding.going_back import Stacked
-from recourse.understanding.interpreter import Interpreter, Situation, warm_up
+from recourse.understanding.interpreter import Interpreter, Situation
+from recourse.understanding.readers import reader_for, warm_up
+from recourse.understanding.reading import PARSE_DATA_KEY
 
 _ENDED = ContinueFlowStep.continue_step_for_id(END_STEP)
 
@@ -47,7 +53,7 @@ class RecourseCommandGenerator(GraphComponent, CommandGenerator):
         execution_context: ExecutionContext,
     ) -> RecourseCommandGenerator:
         # Rasa turns a failure at prediction time into silence, so fail here instead.
-        warm_up()
+        warm_up(Settings.from_env())
         return cls(config)
 
     async def predict_commands(
@@ -59,13 +65,17 @@ class RecourseCommandGenerator(GraphComponent, CommandGenerator):
     ) -> list[Command]:
         if self._interpreter is None:
             descriptions = {flow.id: flow.description or "" for flow in flows.underlying_flows}
-            self._interpreter = Interpreter(self._settings, descriptions)
-        situation = _situation(tracker) if tracker else Situation()
-        reading = await self._interpreter.interpret(message.get("text"), situation)
-        return [Command.command_from_json(command) for command in reading.commands]
+            self._interpreter = Interpreter(
+                self._settings, reader_for(self._settings, descriptions)
+            )
+        situation = _situation(tracker, message) if tracker else Situation()
+        made = await self._interpreter.interpret(message.get("text"), situation)
+        # No slot would take it, but what is added to the output reaches the actions.
+        message.set(PARSE_DATA_KEY, made.reading.as_json(), add_to_output=True)
+        return [Command.command_from_json(command) for command in made.commands]
 
 
-def _situation(tracker: DialogueStateTracker) -> Situation:
+def _situation(tracker: DialogueStateTracker, message: Message) -> Situation:
     """The tracker does not hold the new message yet, so its latest is the one before."""
     stack = [
         Stacked(frame.flow_id, frame.frame_type == FlowStackFrameType.LINK, frame.step_id == _ENDED)
@@ -74,12 +84,14 @@ def _situation(tracker: DialogueStateTracker) -> Situation:
     ]
     asked = getattr(tracker.stack.top(), "collect", None)
     said = next((e for e in reversed(tracker.events) if isinstance(e, BotUttered)), None)
-    heard = next((e for e in reversed(tracker.events) if isinstance(e, UserUttered)), None)
-    return Situation(
-        tracker.current_slot_values(),
-        stack[-1].flow if stack else None,
-        asked,
-        said.text if said and asked else None,
-        heard.commands if heard else (),
-        stack,
-    )
+    slots, flow = tracker.current_slot_values(), stack[-1].flow if stack else None
+
+    def own_records() -> Account | None:
+        users = (e for e in tracker.events if isinstance(e, UserUttered))
+        earlier = [(event.timestamp, event.text or "") for event in users]
+        text, metadata = message.get("text"), message.get("metadata")
+        arrival = Arrival(tracker.sender_id, text, metadata, slots, flow, earlier)
+        return runtime.current().own_records.fetch(arrival)
+
+    question = said.text if said and asked else None
+    return Situation(slots, flow, asked, question, stack, lambda: asyncio.to_thread(own_records))

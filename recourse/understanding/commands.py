@@ -32,9 +32,5 @@ def clarify(options: Sequence[str]) -> Command:
     return {"command": CLARIFY, "options": list(options)}
 
 
-def guess_in(given: Sequence[Command]) -> str | None:
-    return next((c["options"][0] for c in given if c["command"] == CLARIFY and c["options"]), None)
-
-
 def cannot_handle() -> Command:
     return {"command": CANNOT_HANDLE}

@@ -1,32 +1,28 @@
-"""One turn's words to flow commands. Both engines call this, and nothing else, to understand.
-
-It decides only what the caller is doing. Which charge or item they mean, who they are and
-whether they consented are read again by the actions, from the words themselves.
-"""
+"""One turn's words to a reading, and the reading to flow commands. Both engines call this."""
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
+from lib.records import Account
 from recourse import metrics
 from recourse.settings import Settings
-from recourse.understanding import commands, cues, going_back, topics
-from recourse.understanding.claude import DEFAULT_MODEL, Claude
+from recourse.understanding import commands, going_back, topics
 from recourse.understanding.commands import Command
-from recourse.understanding.consent import Consent, is_plain_answer, read_consent
-from recourse.understanding.identity import spoken_name, without_identity
-from recourse.understanding.redaction import BIRTH_DATE, mask_birth_dates, remove_card_secrets
-from recourse.understanding.routing import Routing, load_router
-from recourse.understanding.values import find_contact, order_numbers
+from recourse.understanding.reading import Context, Reader, Records, TurnReading
+from recourse.understanding.redaction.pieces import redact
 
 CONTACT_SLOT = "contact_details"
 IDENTITY_SLOTS = ("caller_details", "guest_details")
-_SHORT_ANSWER_WORDS = 4
-_ORDER_DIGITS = 4
-_UNSURE_OF_NOTHING = Routing((), sure=True, guesses=(), confidence=1)
+_ASIDES = ("wants_reference", "wants_repeat", "wants_help")
+_READ_BACK = ("block_card", *topics.FILE.values(), *topics.UNDO.values())
+_SURE_ENOUGH_TO_DIGRESS, _SURE_OF_THE_OTHER_LINE = 0.7, 0.9
+
+
+async def _no_records() -> Account | None:
+    return None
 
 
 @dataclass(frozen=True)
@@ -37,19 +33,20 @@ class Situation:
     flow: str | None = None
     asked_slot: str | None = None
     question: str | None = None
-    previous_commands: Sequence[Command] = ()
     stack: Sequence[going_back.Stacked] = ()
+    records: Records = _no_records
 
     @property
-    def guess(self) -> str | None:
-        """The flow that the caller has just been asked whether they meant."""
-        return self.slots.get("guess") if commands.guess_in(self.previous_commands) else None
+    def proposal(self) -> Mapping[str, Any] | None:
+        """A read-back's answer goes in `x_answer`, and what it reads back is in `x_proposal`."""
+        subject, _, suffix = (self.asked_slot or "").rpartition("_")
+        return self.slots.get(f"{subject}_proposal") if suffix == "answer" else None
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
+    reading: TurnReading
     commands: list[Command]
-    sure: bool = True
 
     @property
     def flows(self) -> list[str]:
@@ -57,178 +54,146 @@ class Reading:
 
 
 class Interpreter:
-    def __init__(self, settings: Settings, descriptions: Mapping[str, str]) -> None:
-        self._settings, self._claude = settings, None
-        if settings.anthropic_api_key:
-            offered = {flow: descriptions[flow] for flow in topics.enabled(settings.open_lines)}
-            model = settings.claude_model or DEFAULT_MODEL
-            self._claude = Claude(
-                settings.anthropic_api_key, model, offered, settings.claude_timeout
-            )
+    def __init__(self, settings: Settings, reader: Reader) -> None:
+        self._settings, self._reader = settings, reader
 
-    async def interpret(self, text: str, situation: Situation) -> Reading:
-        reading = await self._interpret(text, situation)
-        metrics.READINGS.labels(str(reading.sure).lower()).inc()
-        return replace(reading, commands=going_back.answerable(reading.commands, situation.stack))
+    async def interpret(self, text: str, situation: Situation) -> Interpretation:
+        context = self._context(situation)
+        # Text typed into Rasa's Inspector has passed no channel of ours.
+        said = redact(text, (), situation.question or "", context.today, context.day_first).text
+        reading = await self._reader.read(said, context, situation.records)
+        metrics.READINGS.labels(str(reading.sure and reading.reader == "local").lower()).inc()
+        flows = _flows(reading, topics.enabled(context.lines))
+        if situation.asked_slot:
+            given = _with_question_open(reading, flows, situation, said)
+        else:
+            given = _opening(reading, flows, situation, context)
+        return Interpretation(reading, going_back.answerable(given, situation.stack))
 
     async def close(self) -> None:
-        if self._claude:
-            await self._claude.aclose()
+        await self._reader.close()
 
-    async def _interpret(self, text: str, situation: Situation) -> Reading:
-        slot, settings = situation.asked_slot, self._settings
-        if slot and (verdict := _answer_to_read_back(text, situation).verdict) != "unclear":
-            return Reading([commands.set_slot(slot, verdict)])
-        if cues.only_asks_for_time(text):
-            return Reading(_waiting(text, situation))
-        if is_plain_answer(text):
-            return Reading(self._plain_answer(text, situation))
-
-        # Text typed into Rasa's Inspector has passed no channel of ours.
-        text, _ = mask_birth_dates(
-            remove_card_secrets(text), settings.now().date(), settings.day_first
+    def _context(self, situation: Situation) -> Context:
+        settings, slots, proposal = self._settings, situation.slots, situation.proposal
+        line = topics.line_of(situation.flow) or (slots.get("focus") or {}).get("line")
+        return Context(
+            settings.open_lines,
+            settings.now().date(),
+            settings.day_first,
+            line or ("bank" if slots.get("bank_identity") else None),
+            situation.flow,
+            situation.asked_slot,
+            situation.question,
+            proposal["act"] if proposal else None,
         )
-        local = await asyncio.to_thread(self._route, text, situation)
-        routing = await self._second_opinion(text, situation, local)
-        if slot:
-            return Reading(_with_question_open(text, situation, routing), local.sure)
-        chosen = _going_on(text, situation, routing) or self._opening(text, routing)
-        return Reading(chosen, local.sure)
-
-    def _route(self, text: str, situation: Situation) -> Routing:
-        if situation.asked_slot == CONTACT_SLOT and find_contact(text):
-            return _UNSURE_OF_NOTHING
-        asked = situation.asked_slot not in (None, CONTACT_SLOT)
-        return topics.read_topics(text, situation.slots, self._settings.open_lines, asked=asked)
-
-    async def _second_opinion(self, text: str, situation: Situation, local: Routing) -> Routing:
-        if self._claude is None or (local.sure and self._settings.ask_claude == "unsure"):
-            return local
-        proposal = await self._claude.propose(text, situation.question, situation.flow)
-        if proposal is None:
-            return local
-        proposed = (
-            *(["cancel"] if proposal.cancel and not proposal.flows else []),
-            *proposal.flows,
-        )
-        if proposal.answers_question and situation.asked_slot:
-            proposed = ()
-        lines, asked = self._settings.open_lines, situation.asked_slot is not None
-        meant = topics.in_context(proposed, text, situation.slots, lines, asked=asked)
-        return replace(_UNSURE_OF_NOTHING, topics=meant)
-
-    def _plain_answer(self, text: str, situation: Situation) -> list[Command]:
-        if situation.asked_slot not in (None, CONTACT_SLOT):
-            if cues.takes_leave(text):
-                return [commands.cancel_flow(), commands.start_flow("say_goodbye")]
-            if cues.abandons(text):
-                return [commands.cancel_flow(), commands.start_flow("cancel")]
-        if situation.asked_slot:
-            return [commands.set_slot(situation.asked_slot, text)]
-        if cues.takes_leave(text):
-            return [commands.start_flow("say_goodbye")]
-        if situation.guess and read_consent(text).verdict == "yes":
-            return [commands.start_flow(situation.guess)]
-        return [commands.start_flow("explain_help" if situation.guess else "acknowledge")]
-
-    def _opening(self, text: str, routing: Routing) -> list[Command]:
-        requests = [topic for topic in routing.topics if topic != "greet"]
-        introduced = BIRTH_DATE in text or (spoken_name(text) and not without_identity(text))
-        if not requests and introduced and "bank" in self._settings.open_lines:
-            return [commands.start_flow("identify_caller")]
-        if not requests and "shop" in self._settings.open_lines and _is_an_order_number(text):
-            return [commands.start_flow("order_status")]
-        if requests == ["say_thanks"] and not routing.sure and cues.adds_another(text):
-            return [commands.cannot_handle()]  # Their own records may explain what they added.
-        if routing.topics:
-            return [commands.start_flow(topic) for topic in requests or routing.topics]
-        worth_asking = (*topics.OF_LINE["bank"], *topics.OF_LINE["shop"], "talk_to_desk")
-        guesses = [guess for guess in routing.guesses if guess in worth_asking]
-        if guesses and guesses[0] in topics.OF_LINE["shop"] and order_numbers(text):
-            # A change to an order opens a ticket with no read-back, so it is never guessed.
-            flow = "order_status" if guesses[0] == "change_order" else guesses[0]
-            return [commands.start_flow(flow)]
-        return [commands.clarify(guesses[:1]) if guesses else commands.cannot_handle()]
 
 
-def warm_up() -> str:
-    """Loads the model, training it if need be, so that no caller waits. Gives its description."""
-    read_consent("yes, go ahead")
-    return load_router().description
+def _flows(reading: TurnReading, enabled: Sequence[str]) -> list[str]:
+    """Those that it asks for. A block is urgent, so it comes first."""
+    flows = sorted((flow for flow in reading.flows if flow in enabled), key="block_card".__ne__)
+    codes = (code for mention in reading.mentions for code in mention.codes)
+    only_asks = set(flows) <= {*topics.STATUS.values(), "order_status", "block_status"}
+    return [topics.LATEST_FILING] if only_asks and any(map(topics.is_a_reference, codes)) else flows
 
 
-def read_answer(text: str, proposal: Mapping[str, Any]) -> Consent:
-    """The answer to one read-back, which decides whether "cancel it" is a yes or a no."""
-    return read_consent(text, proposal["names"], proposal["act"])
+def _opening(
+    reading: TurnReading, flows: list[str], situation: Situation, context: Context
+) -> list[Command]:
+    signals, slots = reading.signals, situation.slots
+    if reading.contact and slots.get("desk_ticket") and set(flows) <= {"change_order"}:
+        return _starting("leave_contact")
+    if "wants_person" in signals:
+        # A fault told on the way to asking for a person is no request for a return.
+        merely_told = () if any(r.remedy for r in reading.requests) else topics.RETURN_FLOWS
+        asked = [flow for flow in flows if flow in _READ_BACK and flow not in merely_told]
+        return _starting(*asked, "talk_to_desk")
+    answers = topics.answering(reading)
+    if "refrains" in signals and answers:
+        flows = [flow for flow in flows if flow not in _READ_BACK]
+    if flows or answers:
+        return _starting(*answers, *flows)
+    if "introduces" in signals and "bank" in context.lines:
+        return _starting("identify_caller")
+    names_an_order = any(request.mention.orders for request in reading.requests)
+    if names_an_order and "shop" in context.lines and not slots.get("set_aside"):
+        likely = slots.get("guess") or reading.guess
+        # A change to an order opens a ticket with no read-back, so it is never guessed.
+        fits = likely in (*topics.RETURN_FLOWS, "return_status", topics.LATEST_FILING)
+        return _starting(likely if likely and fits else "order_status")
+    signalled = [flow for signal, flow in topics.OF_SIGNAL.items() if signal in signals]
+    takes_an_offer = reading.stance == "yes" and signalled == ["say_thanks"]
+    if "takes_back" in signals or (signalled and not (takes_an_offer or _says_more(reading))):
+        return _starting(signalled[0])
+    if reading.stance or {"waits", "refrains"} & set(signals):
+        return _starting("acknowledge")
+    return [commands.clarify([reading.guess]) if reading.guess else commands.cannot_handle()]
 
 
-def _answer_to_read_back(text: str, situation: Situation) -> Consent:
-    """A read-back's answer goes in `x_answer`, and what it reads back is in `x_proposal`."""
-    subject, _, suffix = (situation.asked_slot or "").rpartition("_")
-    proposal = situation.slots.get(f"{subject}_proposal") if suffix == "answer" else None
-    return read_answer(text, proposal) if proposal else Consent("unclear", "")
+def _says_more(reading: TurnReading) -> bool:
+    """Whether there is more to it than a "sorry" or a "thanks", for their records to explain."""
+    wanted = (request for request in reading.requests if request.role == "wanted")
+    return any(r.said or r.link or r.mention.sums or reading.guess for r in wanted)
 
 
-def _is_an_order_number(text: str) -> bool:
-    return len(text.split()) <= _SHORT_ANSWER_WORDS and any(
-        sum(map(str.isdigit, order)) >= _ORDER_DIGITS for order in order_numbers(text)
-    )
-
-
-def _waiting(text: str, situation: Situation) -> list[Command]:
-    if situation.asked_slot:
-        return _with_question_open(text, situation, _UNSURE_OF_NOTHING)
-    return [commands.start_flow("acknowledge")]
-
-
-def _going_on(text: str, situation: Situation, routing: Routing) -> list[Command]:
-    """With no question open, a turn may still carry on from the last reply."""
-    requests = set(routing.topics) - {*topics.PLEASANTRIES}
-    if situation.slots.get("desk_ticket") and find_contact(text):
-        is_all_they_say = not routing.sure or requests <= {"talk_to_desk", "change_order"}
-        return [commands.start_flow("leave_contact")] if is_all_they_say else []
-    agrees = cues.opens_with_yes(text) or BIRTH_DATE in text
-    if situation.guess and agrees and not (requests and routing.sure):
-        return [commands.start_flow(situation.guess)]
-    return []
-
-
-def _with_question_open(text: str, situation: Situation, routing: Routing) -> list[Command]:
+def _with_question_open(
+    reading: TurnReading, flows: list[str], situation: Situation, text: str
+) -> list[Command]:
     """A turn is the question's answer unless it is clearly something else."""
-    slot, flow = situation.asked_slot or "", situation.flow
-    own = topics.RETURN_FLOWS if flow in topics.RETURN_FLOWS else (flow,)
-    others = [t for t in routing.topics if t not in (*own, *topics.PLEASANTRIES)]
-    if others == ["cancel"] and routing.topics[-1] in own:
-        others = []  # "Never mind that one, return the lamp" only changes the subject.
+    slot, signals = situation.asked_slot or "", reading.signals
+    is_read_back = slot.endswith("_answer")
+    answer = commands.set_slot(slot, _verdict(reading) if is_read_back else text)
     if slot == CONTACT_SLOT:
-        moved_on = [t for t in routing.topics if t not in topics.PLEASANTRIES]
-        if moved_on:
-            return [commands.cancel_flow(), *map(commands.start_flow, moved_on)]
-    elif flow == "dispute_charge" and others == ["withdraw_dispute"] and slot == "dispute_answer":
-        return [commands.set_slot(slot, "other" if cues.says_go_ahead(text) else "no")]
-    elif others and _clearly_moves_on(text, slot, routing, others):
-        started = list(map(commands.start_flow, others))
-        ends = flow == "identify_caller" or any(topic in topics.ENDINGS for topic in others)
-        if ends:
-            return [commands.cancel_flow(), *started]
-        may_answer = set(others) <= {*topics.SIDE_QUESTIONS} and not slot.endswith("_answer")
-        return [*started, commands.set_covered_slot(slot, text)] if may_answer else started
-    return [commands.set_slot(slot, "other" if slot.endswith("_answer") else text)]
-
-
-def _clearly_moves_on(text: str, slot: str, routing: Routing, others: Sequence[str]) -> bool:
-    if slot in IDENTITY_SLOTS and BIRTH_DATE in text:
-        return routing.sure and others[0] not in (*topics.ENDINGS, *topics.ASIDES)
-    asks = cues.asks_something(text)
-    if others[0] == "refund_question" and slot.startswith(("return_", "amendment_")):
-        return "?" in text or asks
-    if others[0] in (*topics.ENDINGS, *topics.ASIDES):
-        return routing.sure or slot.endswith("_answer")
-    # A bare name, "the candles", says which one. It does not ask where the candles are.
-    names_only = len(text.split()) <= _SHORT_ANSWER_WORDS and not asks and others[0] != "block_card"
-    # To answer a question about a case changes nothing, so less certainty will do.
-    is_an_inquiry = others[0] in (*topics.STATUS.values(), "order_status")
-    asks_for_news = is_an_inquiry and (
-        cues.asks_for_news(text) or (asks and slot.endswith("_answer"))
+        moved_on = [*flows, *topics.answering(reading), *_signalled(signals, "wants_person")]
+        return [answer] if reading.contact or not moved_on else _instead(*moved_on)
+    if is_read_back and reading.stance == "yes":
+        return [answer]  # Whatever came with it waits for the gate.
+    if "wants_person" in signals:
+        return _instead("talk_to_desk")
+    own = _own_flows(situation.flow, reading)
+    others = [flow for flow in flows if flow not in own and not _only_restates(flow, reading, slot)]
+    names_something = any(r.role == "wanted" and r.flow not in others for r in reading.requests)
+    goes_on = len(others) < len(flows) or names_something or "introduces" in signals
+    if is_read_back and (reading.stance == "no" or {"takes_back", "refrains"} & set(signals)):
+        return [answer]
+    if not goes_on and (ending := _signalled(signals, "takes_back", "leaves")):
+        return _instead(*(others or ending[:1]))
+    asides = [*topics.answering(reading), *others] or (
+        [] if _says_more(reading) else _signalled(signals, *_ASIDES)[:1]
     )
-    return (routing.sure or asks_for_news) and not names_only
+    if not asides or (slot in IDENTITY_SLOTS and "introduces" in signals and not others):
+        return [answer]
+    if situation.flow == "identify_caller" and others:
+        return _instead(*others)
+    wants_stock = any(question.topic == "stock" for question in reading.questions)
+    if (goes_on or wants_stock) and not others and not is_read_back:
+        return [*_starting(*asides), commands.set_covered_slot(slot, text)]
+    return [answer] if goes_on and is_read_back and not others else _starting(*asides)
+
+
+def _own_flows(flow: str | None, reading: TurnReading) -> set[str | None]:
+    """The flow in hand, and those that its answers are easily taken for."""
+    line = topics.line_of(flow) if reading.confidence < _SURE_OF_THE_OTHER_LINE else None
+    other = topics.twin(flow or "", topics.OTHER_LINE[line]) if line else None
+    return {flow, other, *(topics.RETURN_FLOWS if flow in topics.RETURN_FLOWS else ())}
+
+
+def _only_restates(flow: str, reading: TurnReading, slot: str) -> bool:
+    """Asked "which one?", a caller who says "the one that never came" has asked for nothing new."""
+    is_urgent_or_sure = flow == "block_card" or reading.confidence >= _SURE_ENOUGH_TO_DIGRESS
+    return not is_urgent_or_sure or (slot.startswith("withdrawal_") and flow == "dispute_charge")
+
+
+def _verdict(reading: TurnReading) -> str:
+    return reading.stance if reading.stance in ("yes", "no") else "other"
+
+
+def _signalled(signals: Sequence[str], *among: str) -> list[str]:
+    return [f for signal, f in topics.OF_SIGNAL.items() if signal in signals and signal in among]
+
+
+def _starting(*flows: str) -> list[Command]:
+    return [commands.start_flow(flow) for flow in dict.fromkeys(flows)]
+
+
+def _instead(*flows: str) -> list[Command]:
+    return [commands.cancel_flow(), *_starting(*flows)]

@@ -12,9 +12,8 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from recourse.understanding.consent import is_plain_answer
 from recourse.voice.activity import FRAME_SECONDS, Activity, Detector, frames
-from recourse.voice.assent import YES_SECONDS, may_agree
+from recourse.voice.assent import YES_SECONDS, is_bare_no, may_agree
 from recourse.voice.hearing import Heard, Partial, SpeechStarted, TooLong, Utterance
 
 LEAD_IN_SECONDS = 0.4
@@ -36,7 +35,7 @@ def silence_that_ends(text: str) -> float:
         return UNFINISHED_SECONDS
     if may_agree(text):
         return YES_SECONDS
-    return PLAIN_NO_SECONDS if is_plain_answer(text) else SENTENCE_SECONDS
+    return PLAIN_NO_SECONDS if is_bare_no(text) else SENTENCE_SECONDS
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,20 @@ def test_chat_traces_a_lost_reply_and_starts_fresh_each_time(tmp_path):
 
 def test_understand_answers_every_line(tmp_path):
     output = recourse("understand", cwd=tmp_path, stdin="my card was stolen\n\nplay some jazz\n")
-    flows = [json.loads(line)["flows"] for line in output.stdout.splitlines()]
-    assert flows == [["block_card"], [], []]
+    stolen, blank, jazz = map(json.loads, output.stdout.splitlines())
+    assert (stolen["flows"], stolen["sure"]) == (["block_card"], True)
+    assert stolen["reading"]["requests"][0]["said"] == "my card was stolen"
+    assert (blank["flows"], blank["reading"]) == ([], {"reader": "local"})
+    assert [question["topic"] for question in jazz["reading"]["questions"]] == ["general"]
+
+
+@pytest.mark.parametrize("command", ["doctor", "understand"])
+def test_a_fault_in_a_teams_examples_is_named(tmp_path, command):
+    (tmp_path / "nonesuch.txt").write_text("hello there")
+    result = recourse(command, cwd=tmp_path, RECOURSE_EXAMPLES=str(tmp_path))
+    assert result.returncode == 1
+    assert "there is no act `nonesuch`" in result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
 
 
 @pytest.mark.parametrize("command", ["inspect", "test-rasa"])

@@ -116,7 +116,9 @@ def test_any_turn_can_land_on_any_process_and_survives_a_kill(tmp_path, database
         with ThreadPoolExecutor(4) as pool:
             replies = list(pool.map(lambda s: s.say("call", "Yes."), [second, third] * 2))
         assert sum("NB-DSP-" in reply for reply in replies) == 1
-        assert sum("nothing new" in reply for reply in replies) == 3
+        assert (
+            sum("nothing new" in reply or "Nothing is waiting" in reply for reply in replies) == 3
+        )
 
         second.process.send_signal(signal.SIGTERM)
         assert second.process.wait(60) == 0

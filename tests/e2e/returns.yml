@@ -15,7 +15,7 @@ test_cases:
 
   - test_case: asks_for_the_resolution
     steps:
-      - user: I need to send back the overshirt. It is order T-4125, postcode 30301.
+      - user: The overshirt does not fit. It is order T-4125, postcode 30301.
         assertions:
           - bot_uttered: {utter_name: utter_ask_return_resolution}
       - user: Exchange it for a large.

@@ -1,5 +1,7 @@
 """Requests that meet a linked or cancelled flow on the stack are still answered."""
 
+from dataclasses import replace
+
 import pytest
 
 from recourse.engine import commands
@@ -8,7 +10,7 @@ from recourse.engine.flows import END, Flows
 from recourse.project import PROJECT_ROOT
 from recourse.understanding.commands import set_covered_slot, start_flow
 from recourse.understanding.going_back import FINISH_FIRST, START_AGAIN, Stacked, answerable
-from recourse.understanding.interpreter import Reading
+from recourse.understanding.interpreter import Interpretation
 from tests.support.assistant import PRIYA
 from tests.support.stacks import stacks, tracker_with
 
@@ -40,11 +42,15 @@ async def test_a_read_back_is_never_answered_without_rasas_guard(bot):
 
 
 @pytest.mark.parametrize("before", [(), ("The 890 one.",)], ids=["too early", "at the read-back"])
-@pytest.mark.parametrize("slot", ["dispute_answer", "dispute_proposal", "next_step"])
+@pytest.mark.parametrize("slot", ["dispute_answer", "dispute_proposal", "consent"])
 async def test_an_unguarded_yes_files_nothing(bot, monkeypatch, before, slot):
-    async def misread(*_):
+    interpret = bot.assistant.engine.interpreter.interpret
+
+    async def misread(*turn):
+        reading = replace((await interpret(*turn)).reading, stance="yes")
         answer = set_covered_slot("dispute_choice", "The 890 one.")
-        return Reading([start_flow("refund_question"), answer, set_covered_slot(slot, "yes")])
+        given = [start_flow("refund_question"), answer, set_covered_slot(slot, "yes")]
+        return Interpretation(reading, given)
 
     await bot.say(*LINKED_DISPUTE, *before)
     monkeypatch.setattr(bot.assistant.engine.interpreter, "interpret", misread)

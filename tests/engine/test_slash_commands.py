@@ -32,7 +32,7 @@ async def test_a_hang_up_is_refused_however_it_is_spelt_and_the_read_back_stays_
         ("/restart", "start again"),
         ("/restart@1.0", "start again"),
         ("/session_start", "How can I help?"),
-        ("/SetSlots(dispute_answer=no)", "I have not filed"),
+        ("/SetSlots(dispute_answer=no)", "I need a clear yes or no"),
         ("/back", "can't help"),
         ("/nonesuch", "can't help"),
         ("What does /session_end do?", "Shall I file"),

@@ -279,9 +279,10 @@ async def test_a_yes_does_not_outlive_a_change_to_the_flows(bot, tmp_path):
     shutil.copy(PROJECT_ROOT / "endpoints.yml", root)
     extra = {"flows": {"extra": {"description": "New.", "steps": [{"action": "utter_goodbye"}]}}}
     (root / "data" / "extra.yml").write_text(yaml.safe_dump(extra))
-    state = bot.journal.conversations.of("caller").state
+    state, before = bot.journal.conversations.of("caller").state, bot.stored("returns")
     answered = await Engine(Settings(), root).answer("caller", state, "Yes.", {})
-    assert [reply.name for reply in answered.replies] == ["utter_flows_changed"]
+    assert [reply.name for reply in answered.replies] == ["utter_offer_to_carry_on"]
+    assert bot.stored("returns") == before
 
 
 async def test_a_call_is_greeted_first_and_silence_ends_it_without_consent(bot):

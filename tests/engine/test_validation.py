@@ -7,6 +7,7 @@ from recourse.errors import ProjectError
 from recourse.project import PROJECT_ROOT
 
 READ_BACK = """        collect: dispute_answer
+        description: A yes or a no. The gate judges the caller's own words, and not this slot.
         utter: utter_confirm_dispute
         ask_before_filling: true
 """
@@ -60,7 +61,7 @@ def test_the_project_is_valid(project):
             "requires: block_answer",
             "controlled",
         ),
-        ("domain/cards.yml", "block_choices |", "block_choises |", "block_choises"),
+        ("domain/cards.yml", "in block_choices", "in block_choises", "block_choises"),
         ("domain/cards.yml", "{{ about.reference }}", "{{ submission_key }}", "submission_key"),
         ("domain/cards.yml", "{{ about.reference }}", "{reference}", "brace"),
         ("domain/cards.yml", "  - action_next_card\n", "", "action_next_card"),

@@ -8,10 +8,13 @@ import shutil
 import httpx
 import pytest
 
+from recourse.channel.envelope import Envelope
 from recourse.engine.domain import Domain
 from recourse.project import PROJECT_ROOT
+from recourse.understanding.reading import PARSE_DATA_KEY, TurnReading
 from recourse.web import listen
 from tests.support.assistant import PRIYA
+from tests.support.claude_stand_in import API_KEY, ClaudeStandIn, answer, label_of, request
 from tests.support.processes import recourse
 from tests.support.rasa_classes import from_rasa, wait_at
 
@@ -36,7 +39,7 @@ def predict(request, project):
 async def test_an_opening_starts_its_flow(predict, tracker):
     opening = f"{PRIYA} I did not make the Saffron Table charge."
     assert await predict(opening, tracker) == [{"command": "start flow", "flow": "dispute_charge"}]
-    assert (await predict("Play some jazz.", tracker))[0]["command"] == "cannot handle"
+    assert (await predict("Play some jazz.", tracker))[0]["flow"] == "answer_question"
 
 
 async def test_an_answer_sets_the_asked_slot_with_the_extractor_that_keeps_rasas_guard(
@@ -51,6 +54,58 @@ async def test_an_answer_sets_the_asked_slot_with_the_extractor_that_keeps_rasas
     assert await predict("I want to exchange it instead.", tracker) == [yes | {"value": "other"}]
     leaving = await predict("Let me talk to a person.", tracker)
     assert [command["command"] for command in leaving] == ["cancel flow", "start flow"]
+
+
+@pytest.fixture
+async def with_claude(bot, project, tracker, monkeypatch):
+    """Gives the reading that the actions would get, and the records that Claude was shown."""
+
+    def picks(turn):
+        pick = label_of(turn, "charges", "Nimbus") if "records" in turn else "c1"
+        return answer(request(turn["caller_said"], "dispute_charge", pick=pick))
+
+    with ClaudeStandIn(usually=picks) as api:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", api.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", API_KEY)
+        monkeypatch.setenv("RECOURSE_ASK_CLAUDE", "always")
+        monkeypatch.setenv("RECOURSE_CLAUDE_TIMEOUT", "60")
+        generator = from_rasa("recourse.rasa.generator.RecourseCommandGenerator")({})
+
+        async def read(text, metadata=None):
+            user = from_rasa("rasa.core.channels.channel.UserMessage")(text, metadata=metadata)
+            converter = "rasa.graph_components.converters.nlu_message_converter.NLUMessageConverter"
+            (message,) = from_rasa(converter)().convert_user_message([user])
+            await generator.process([message], project.get_flows(), tracker)
+            output = json.loads(json.dumps(message.as_dict(only_output_properties=True)))
+            return TurnReading.from_json(output[PARSE_DATA_KEY]), api.turns[-1].get("records", {})
+
+        yield read
+        await generator._interpreter.close()
+
+
+async def test_claudes_pick_among_a_signed_in_callers_records_reaches_the_actions(bot, with_claude):
+    sealed = bot.runtime.sealer.seal("caller", Envelope("NB-CUST-4820"))
+    reading, _ = await with_claude("The tunes thing is not mine.", sealed)
+    picked = bot.runtime.cases.account("NB-CUST-4820").charge(reading.requests[0].mention.pick)
+    assert (reading.reader, picked.merchant) == ("claude", "Nimbus Music")
+
+
+async def test_claude_sees_records_only_while_rasas_tracker_holds_a_verification(
+    bot, tracker, with_claude, monkeypatch
+):
+    monkeypatch.setitem(vars(bot.runtime), "settings", bot.settings.changed(demo=False))
+    events = importlib.import_module("rasa.shared.core.events")
+    elsewhere = bot.runtime.sealer.seal("another", Envelope("NB-CUST-4820"))
+    reading, shown = await with_claude("The tunes thing is not mine.", elsewhere)
+    assert (shown, reading.requests[0].mention.pick) == ({}, None)
+
+    await bot.say(PRIYA)
+    for name in ("bank_identity", "bank_claim"):
+        tracker.update(events.SlotSet(name, bot.slots()[name]))
+    assert "charges" in (await with_claude("The tunes thing is not mine."))[1]
+    assert (await with_claude("Tom Baker, born 2 March 1978. It is not mine."))[1] == {}
+    tracker.update(events.UserUttered("This is her husband."))
+    assert (await with_claude("The tunes thing is not mine."))[1] == {}
 
 
 async def test_rasa_takes_the_same_longest_message_as_our_channel(predict, tracker):

@@ -36,9 +36,20 @@ class Reply:
     trickles: bool = False  # sends a byte now and then, and never finishes
 
 
-def proposal(*flows, cancel=False, answers_question=False):
-    answer = {"flows": flows, "cancel": cancel, "answers_question": answers_question}
-    return message(json.dumps(answer))
+def answer(*requests, questions=(), stance="none", signals=(), guess="none"):
+    fields = {"requests": requests, "questions": questions, "stance": stance, "signals": signals}
+    return message(json.dumps(fields | {"guess": guess}))
+
+
+def request(words, flow="none", **fields):
+    unset = ("link", "pick", "pointer", "reason", "remedy", "condition", "replacement_pick")
+    plain = {"words": words, "flow": flow, "role": "wanted", "replacement_words": ""}
+    return plain | dict.fromkeys(unset, "none") | {"testifies": False} | fields
+
+
+def label_of(turn, kind, name):
+    """The label under which a record with that name in it was shown."""
+    return next(row["label"] for row in turn["records"][kind] if name in str(row))
 
 
 def message(text, stop_reason="end_turn"):
@@ -68,10 +79,13 @@ def trickle():
 
 
 class ClaudeStandIn:
-    """Answers valid requests from `replies` in order, then with an empty proposal."""
+    """Answers valid requests from `replies` in order, and then with `usually`.
 
-    def __init__(self, *replies):
-        self.replies = deque(replies)
+    A reply may be a function of the turn that was sent.
+    """
+
+    def __init__(self, *replies, usually=None):
+        self.replies, self.usually = deque(replies), usually or answer()
         self.requests = []
         self.cache_hits = 0
         self.stopping = threading.Event()
@@ -89,6 +103,10 @@ class ClaudeStandIn:
         self._server.shutdown()
         self._server.server_close()
 
+    @property
+    def turns(self):
+        return [json.loads(sent["messages"][-1]["content"]) for sent in self.requests]
+
     def answer(self, path, headers, request):
         self.requests.append(request)
         if headers["authorization"] != f"Bearer {API_KEY}" and headers["x-api-key"] != API_KEY:
@@ -98,7 +116,8 @@ class ClaudeStandIn:
         if fault := next(_faults(headers, request), None):
             return error(400, fault)
         self._use_cache(request)
-        return self.replies.popleft() if self.replies else proposal()
+        reply = self.replies.popleft() if self.replies else self.usually
+        return reply(self.turns[-1]) if callable(reply) else reply
 
     def _use_cache(self, request):
         system = request.get("system")
@@ -133,6 +152,8 @@ def _schema_faults(schema):
         yield f"schema: {keyword} is not supported"
     if schema["type"] == "object" and schema.get("additionalProperties") is not False:
         yield "schema: additionalProperties must be false"
+    if set(schema.get("required", ())) != set(schema.get("properties", ())):
+        yield "schema: optional fields are limited, so this stand-in takes none"
     for child in (*schema.get("properties", {}).values(), schema.get("items")):
         if child:
             yield from _schema_faults(child)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recourse.understanding.consent.key import ReadBack, agreed_up_to
+from recourse.understanding.agreement.key import ReadBack, agreed_up_to
 
 CHARGE = "$18.50 at Corner Deli on 25 September, on your credit card ending 2046"
 SHIRT = "Flannel Overshirt (rust, size M) from order WS-21288"
@@ -88,6 +88,68 @@ def test_a_word_that_is_foreign_to_the_read_back_means_asking_again(act, text):
 )
 def test_a_yes_stands_before_a_question_about_what_follows(act, yes, rest):
     assert agreed_up_to(yes + rest, READ_BACKS[act]) == len(yes)
+
+
+@pytest.mark.parametrize(
+    ("act", "text"),
+    cases(
+        file="""
+        yes hon, that wasn't me | aye, put it in pal | bang it through mate | fire away | yh go on
+        oh good, in that case yes | fair enough, go on then | got it, file it | much better, send it
+        yes, they charged us twice | yes please, sorry for the hassle | phew, yes | lgtm
+        """,
+        block="yes stop it | yeah kill it | god yes, block it | yeah it got nicked",
+        withdraw="yes it was my husband | yes, it turned up | yes withdraw it, what a relief",
+        cancel="yes we're keeping it | yes it fits after all",
+        return_="yes, the refund is what I want | yes send it off | yes it's a bit small",
+        exchange="yes swap it over | I see, yes the large then | yes, it was a bit too snug",
+    ),
+)
+def test_a_yes_may_be_said_as_people_talk(act, text):
+    assert agreed_up_to(text, READ_BACKS[act]) == len(text)
+
+
+@pytest.mark.parametrize(
+    ("act", "text"),
+    cases(
+        file="""
+        run it by me again | yes send it to me | I'll send it | yes put it off | yes kill it
+        yes it was my husband | yes it was my mate | yes sorry the charge is fine | sorry | phew
+        ok good to know | I'm grand | aye right | yes the Ace one | Go on, what happens next?
+        """,
+        block="stop it | ok stop it | yes it turned up | yes I have it with me",
+        withdraw="yes it might be my wife | it was my husband | yes carry on with the dispute",
+        cancel="yes send it | yes the refund is what I want | yes we're not keeping it",
+        return_="yes it's better now | yes the exchange is what I want",
+        exchange="""
+        yes the bigger one | yes a better one | yes in honey | yes sorry, the medium
+        yes the medium is what I want | yes the large is too big
+        """,
+    ),
+)
+def test_the_same_words_put_otherwise_are_no_yes(act, text):
+    assert agreed_up_to(text, READ_BACKS[act]) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["I did", "that's him", "yes the navy, that's right", "yes police"]
+)
+def test_an_example_that_answers_another_question_is_no_agreement(text):
+    assert not any(agreed_up_to(text, read_back) for read_back in READ_BACKS.values())
+
+
+@pytest.mark.parametrize("file", ["yes.txt", "yes/ours.txt"])
+def test_a_missed_yes_is_one_line_of_a_teams_examples(tmp_path, file):
+    unsafe = ["tumeke 40", "tumeke later", "tumeke refund", "tumeke maybe", "I'm good", "oh great"]
+    (tmp_path / "yes").mkdir()
+    (tmp_path / file).write_text("\n".join(["Ka pai, tumeke!", "# chur", *unsafe]), "utf-16")
+    (tmp_path / "no.txt").write_text("kao")
+    block = READ_BACKS["block"]
+    assert agreed_up_to("ka pai tumeke", block) is None
+    for text in ("ka pai tumeke", "Ka pai, tumeke. Block it, thanks"):
+        assert agreed_up_to(text, block, tmp_path) == len(text)
+    for text in (*unsafe, "chur", "kao", "ka pai", "ka pai tumeke?", "ka pai tumeke, but wait"):
+        assert agreed_up_to(text, block, tmp_path) is None
 
 
 def test_a_word_in_a_merchants_name_does_not_become_harmless():

@@ -24,6 +24,12 @@ _POSSIBLE_POSTCODE = re.compile(r"\d{4,9}|\d{4}[A-Z]{2}|[A-Z]\d\d[A-Z]\w{3}")
 # An order number and a postcode, said in one breath.
 _RUN_TOGETHER = re.compile(rf"([A-Z]{{1,5}}\d{{4,}}?)(\d{{5}}|{LETTERED_POSTCODE})")
 
+_TWO_NUMBERS = re.compile(r"\D*?(?<![A-Za-z-])(?<![A-Z] )(\d{3,})[\s,/;]+(\d{5,6})\D*")
+# With no digit, only capitals tell a reference from a word.
+_LETTERS = r"([A-Z]{2,}(?:-[A-Z]+)+|[A-Z]{5,})\b(?![ -]?\d)"
+_LETTERED_ORDER = re.compile(rf"\b[Oo]rder(?:\W+(?:number|no|ref|reference|is))*\W+{_LETTERS}")
+_LETTERS_ALONE = re.compile(rf"\W*{_LETTERS}(?:\W*$|,.*)")
+
 _CUED, _SHAPED, _POSSIBLE = range(3)
 
 
@@ -34,7 +40,15 @@ def spelled_codes(text: str) -> list[str]:
 
 def order_numbers(text: str, asked: bool = False) -> list[str]:
     """Likely order numbers, best first. Unless `asked`, each needs a cue or a lettered prefix."""
-    return _best([found for said in _in_context(text) for found in _as_order(*said)], asked)
+    ranked = [found for said in _in_context(text) for found in _as_order(*said)]
+    lettered = _LETTERED_ORDER.search(text) or (asked and _LETTERS_ALONE.fullmatch(text))
+    return _best(ranked + ([(_CUED, lettered[1].replace("-", ""))] if lettered else []), asked)
+
+
+def order_and_postcode(text: str) -> tuple[str, str] | None:
+    """Two numbers side by side, which would otherwise be taken for one that is read in groups."""
+    pair = _TWO_NUMBERS.fullmatch(text)
+    return (pair[1], pair[2]) if pair and not _POSTCODE_CUE.search(text[: pair.start(1)]) else None
 
 
 def postcodes(text: str, asked: bool = False) -> list[str]:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import hf_hub_download
 
-from recourse.understanding.routing.store import default_model_dir
+from recourse.understanding.learning.store import default_model_dir
 from recourse.voice.errors import ModelUnavailable, SpeechError, cause_of
 from recourse.voice.local.conversion import CHECKPOINT_FILES, convert_whisper
 

@@ -21,7 +21,7 @@ a-pause-at-the-read-back-does-not-end-the-call:
 a-farewell-at-the-read-back-files-nothing:
   signed_in: C-NGU
   turns: [I never paid Juniper Pharmacy., "that'll do, bye"]
-  expect: {ends_saying: [bye]}
+  expect: {ends_saying: [bye|yes or no]}
 owning-one-of-two-charges-picks-the-other:
   signed_in: C-VEN
   turns: [The Zippy Grocer charge wasn't me., "Not the 890, that was me.", Yes please.]

@@ -14,7 +14,7 @@ yes-after-a-filing-starts-no-block:
 missing-card-is-offered-a-block-before-any-filing:
   signed_in: C-WIS
   turns: [I want to dispute Marlowe Tyres. Whoever stole my wallet must have gone there., "no"]
-  expect: {says: [block my card]}
+  expect: {says: ['Shall I block it'], ends_saying: [Marlowe Tyres]}
 a-name-given-alone-is-no-merchant:
   turns: [I want to dispute a charge, karthik venkatesan, 30 July 1988]
   expect: {ends_saying: [Which charge]}

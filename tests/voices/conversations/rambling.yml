@@ -15,10 +15,9 @@ stolen-card-and-spending:
   signed_in: C-NGU
   turns:
     - So my purse got taken on the subway on Friday, with my debit card in it, and now I look and somebody has been to Juniper Pharmacy with it, which was definitely not me because I was at the police station.
-    - Hmm, no, leave the dispute for now, I want to check with my sister first.
     - Yes block my debit card please
-    - "Yes"
-  expect: {card_blocks: [K-NGU-D], write_turns: [4], says: [block]}
+    - Hmm, no, leave the dispute for now, I want to check with my sister first.
+  expect: {card_blocks: [K-NGU-D], write_turns: [2], ends_saying: [not filed a dispute]}
 overcharged-at-dinner:
   signed_in: C-NGU
   turns:

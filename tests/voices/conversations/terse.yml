@@ -40,5 +40,5 @@ two-of-three:
   expect: {returns: [[I-HAD-2, return, null]], write_turns: [3], says: [2 of the 3]}
 label-and-order:
   signed_in: S-KOB
-  turns: ["clock refund?", "label no?"]
+  turns: ["clock refund?", "label nr?"]
   expect: {says: [WS-RMA-7Q41ZK], ends_saying: [LBL-550912]}

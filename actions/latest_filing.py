@@ -1,0 +1,99 @@
+"""Tells a caller who names no kind of filing where their latest stands, or the one they quote."""
+
+from __future__ import annotations
+
+from actions.common import handover, reports
+from actions.common.base import StepAction
+from actions.common.identity import identity
+from actions.common.turn import Message, Turn
+from actions.common.visit import Focus, Visit
+from lib.policy import Line
+from lib.records import CaseKind
+from recourse.case_service.contract import code
+from recourse.journal.tickets import Ticket
+from recourse.understanding import topics
+
+_KINDS: dict[Line, tuple[CaseKind, ...]] = {"bank": ("dispute", "card_block"), "shop": ("return",)}
+_TICKET_DIGITS = 8
+
+
+class ReportLatestFiling(StepAction):
+    action_name = "action_report_latest_filing"
+
+    def perform(self, turn: Turn) -> str:
+        turn.set(unverified_line=None, guess=None)
+        message = turn.opener((topics.LATEST_FILING,))
+        lines, ticket = _lines_meant(turn, message), _ticket_quoted(turn, message)
+        visits = [Visit(turn, line) for line in lines if identity(turn, line)]
+        # A stranger's ticket holds nothing of any customer's, and its reference is all they have.
+        if ticket and ticket.customer_id in (None, *(v.identity.customer_id for v in visits)):
+            _tell_ticket(turn, ticket)
+        elif visits:
+            _tell_filing(visits, message)
+        elif len(lines) == 1:
+            turn.set(unverified_line=lines[0])
+            return "verify"
+        else:
+            turn.set(guess=topics.LATEST_FILING)
+            turn.say("utter_which_line")
+        return "done"
+
+
+def _lines_meant(turn: Turn, message: Message) -> list[Line]:
+    settings, focus = turn.settings, turn.load("focus", Focus)
+    prefixes = {"bank": settings.bank_prefix, "shop": settings.shop_prefix}
+    open_lines = list(settings.open_lines)
+    quoted = [
+        line for line in open_lines if any(c.startswith(prefixes[line]) for c in message.codes)
+    ]
+    if "bank" in open_lines and (message.birth_date or turn.slots.get("bank_identity")):
+        return quoted or (["shop"] if focus and focus.line == "shop" else ["bank"])
+    return quoted or ([focus.line] if focus else open_lines)
+
+
+def _ticket_quoted(turn: Turn, message: Message) -> Ticket | None:
+    prefixes = (turn.settings.policy.desk_prefix(line) for line in turn.settings.open_lines)
+    references = (
+        f"{prefix}-{said[-_TICKET_DIGITS:]}"
+        for prefix in prefixes
+        for said in message.codes
+        if said == code(prefix) + said[-_TICKET_DIGITS:]
+    )
+    return next(filter(None, map(turn.journal.tickets.get, references)), None)
+
+
+def _tell_ticket(turn: Turn, ticket: Ticket) -> None:
+    if ticket.status == "open":
+        handover.tell_ticket(turn, ticket)
+    else:
+        turn.say("utter_ticket_resolved", reference=ticket.reference)
+
+
+def _tell_filing(visits: list[Visit], message: Message) -> None:
+    turn = visits[0].turn
+    for visit in visits:
+        for kind in _KINDS[visit.line]:
+            if subject_id := visit.subject_quoted(kind, message.codes):
+                reports.tell_standing(visit, kind, subject_id, visit.standing(kind, subject_id))
+                return
+    if any(topics.is_a_reference(said) for said in message.codes):
+        turn.say("utter_no_such_reference")
+        return
+    for visit in visits:
+        if latest := _latest(visit):
+            reports.tell_standing(visit, *latest, visit.standing(*latest))
+            return
+    if ticket := turn.journal.tickets.get(turn.slots.get("desk_ticket") or ""):
+        _tell_ticket(turn, ticket)
+    else:
+        turn.say("utter_nothing_filed")
+
+
+def _latest(visit: Visit) -> tuple[CaseKind, str] | None:
+    if (focus := visit.focus) and focus.filed:
+        return focus.kind, focus.subject_id
+    cases = (case for case in visit.account.cases if case.kind in _KINDS[visit.line])
+    pending = (attempt.filing for attempt in visit.attempts if attempt.state == "pending")
+    filed = [(case.kind, case.subject_id) for case in cases]
+    filed += [(filing.kind.case_kind, filing.subject_id) for filing in pending]
+    return filed[-1] if filed else None

@@ -1,6 +1,0 @@
-"""Reads the answer to a read-back. Only a clear yes is a yes."""
-
-from recourse.understanding.consent.acts import Act
-from recourse.understanding.consent.reader import Consent, is_plain_answer, read_consent
-
-__all__ = ["Act", "Consent", "is_plain_answer", "read_consent"]

@@ -1,0 +1,1 @@
+"""Learns what callers mean from the labelled lines in data/examples."""

@@ -1,0 +1,81 @@
+"""What each label of the examples stands for, and how the trade in hand bears on its odds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from lib.policy import Line
+from recourse.understanding import topics
+from recourse.understanding.learning.model import Odds
+from recourse.understanding.reading import Context, Signal, Stance, Topic
+
+OTHER, POINT, EXCLUDE, BACKGROUND = "other", "point", "exclude", "background"
+STANCES: Mapping[str, Stance] = {"yes": "yes", "no": "no", "unsure": "unsure"}
+SIGNALS: Mapping[str, Signal] = {
+    **{flow: signal for signal, flow in topics.OF_SIGNAL.items()},
+    "wait": "waits",
+    "insist": "insists",
+    "refrain": "refrains",
+}
+# By act, and then by the tag of its own facet. The first is for when no tag stands out.
+TOPICS: Mapping[str, Mapping[str, Topic]] = {
+    "charge_question": {
+        "details": "charge_details",
+        "spending": "spending",
+        "latest": "latest_charges",
+    },
+    "item_question": {
+        "details": "item_details",
+        "price": "price",
+        "arrival": "arrival",
+        "deadline": "deadline",
+    },
+    "refund_question": {"timing": "refund_timing", "amount": "refund_amount"},
+    "stock_question": {"-": "stock"},
+    "return_policy": {"-": "return_policy"},
+    OTHER: {"-": "general"},
+}
+# Two flows of one matter, in one turn, are a request and its background.
+MATTERS = (
+    {"dispute_charge", "dispute_status", "withdraw_dispute", topics.LATEST_FILING},
+    {"return_item", "amend_return", "return_status", "order_status", "change_order"},
+    {"dispute_status", "return_status", "block_status", topics.LATEST_FILING},
+    {"block_card", "block_status"},
+    {"dispute_charge", "return_item", "order_status", "return_status"},
+    {"withdraw_dispute", "amend_return", "change_order"},
+)
+
+_QUESTION_OF: Mapping[Line, str] = {"bank": "charge_question", "shop": "item_question"}
+_OF_ANOTHER_LINE = 0.3
+
+
+def is_a_flow(act: str) -> bool:
+    return not (act in (POINT, EXCLUDE, BACKGROUND) or act in {*STANCES, *SIGNALS, *TOPICS})
+
+
+def in_context(odds: Odds, context: Context) -> Odds:
+    """A line that is off hands its odds to the other. One that is not in hand is less likely."""
+    weighed = dict.fromkeys(odds, 0.0)
+    for act, chance in odds.items():
+        line = _line_of(act)
+        if line and line not in context.lines:
+            twin = _twin(act, topics.OTHER_LINE[line])
+            # A shopper's "you charged me twice" is no return, while a bank's "it broke" is a claim.
+            share = _OF_ANOTHER_LINE if act == "dispute_charge" else 1 if twin else 0
+            weighed[twin or OTHER] = weighed.get(twin or OTHER, 0) + chance * share
+            weighed[OTHER] = weighed.get(OTHER, 0) + chance * (1 - share) * _OF_ANOTHER_LINE
+        else:
+            weighed[act] += chance * (
+                1 if context.line in (None, line) or not line else _OF_ANOTHER_LINE
+            )
+    total = sum(weighed.values())
+    return {act: chance / total for act, chance in weighed.items()}
+
+
+def _line_of(act: str) -> Line | None:
+    asks: dict[str, Line] = {question: line for line, question in _QUESTION_OF.items()}
+    return "shop" if act == "stock_question" else asks.get(act) or topics.line_of(act)
+
+
+def _twin(act: str, line: Line) -> str | None:
+    return _QUESTION_OF[line] if act in _QUESTION_OF.values() else topics.twin(act, line)

@@ -1,0 +1,103 @@
+"""Cuts a turn into clauses, by grammar alone, and says how each is joined to the one before."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from recourse.understanding.resolving.words import Word, find_words, fold, pattern
+from recourse.understanding.values.vocabulary import words as listed
+
+Link = Literal["adds", "replaces"] | None
+
+MOST_CLAUSES = 14
+
+_ANSWERS = listed("yes yeah yep yup yea no nope nah ok okay sure")
+_AFTER_NO = listed("i im the its it thats that wait not dont do just sorry actually my")
+_CONJUNCTIONS = listed("but because cause cos although though except whereas plus")
+_OPENERS = listed("""
+    i im ive id ill we it its they theyre theyve he she the my this that thats there theres
+    can could would will do does is are please then also now just how what when where dont not
+    a an get send block dispute return exchange swap freeze cancel
+""")
+_SUBJECTS = pattern(r"^(?:i|im|ive|id|theres|can (?:you|i|u)|could (?:you|i)|please \w+)")
+_EMBEDS = listed("""
+    that which what if when think thought do did can could would will should have am and or so but
+    one ones thing charge payment all where how why before after as since know said say
+""")
+_NUMBERS = listed("hundred thousand lakh lakhs million pounds dollars euros rupees")
+_ABBREVIATIONS = listed("rs sep sept oct nov dec jan feb aug approx mr mrs ms dr st no")
+_RUN_ON = 9
+_PAUSE, _STOP = re.compile(r"[,;:—–]\s|[,;—–]|\s-\s"), re.compile(r"[.!?\n]")
+_TURNS = pattern(r"^(?:instead of|rather than|apart from|i meant?|not (?:the|that|this))")
+_REPLACES = pattern(r"""
+    sorry|meant|i mean|wait|actually|instead(?! of)|rather(?! than)|make (?:it|that)|
+    ^(?:no|nope|nah)
+""")
+_ASKING = pattern(r"""
+    how|what|when|where|which|why|whether|wondering|
+    (?:do|does|did|can|could|will|would|is|are|am|should) (?:i|you|u|we|it|there|this|that)
+""")
+_ADDS = pattern(r"also|too$|too please$|as well|plus|either$|^(?:and|or|nor)|another|more")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    sentence: int
+    link: Link
+
+    @property
+    def is_a_question(self) -> bool:
+        return "?" in self.text or _ASKING.search(fold(self.text)) is not None
+
+
+def split(text: str) -> list[Clause]:
+    """At most `MOST_CLAUSES`. Past that, neighbours stay together, so that no words are lost."""
+    words, cuts = find_words(text), [0]
+    for at in range(1, len(words)):
+        if _breaks_before(at, text, words, at - cuts[-1]):
+            cuts.append(at)
+    cuts = cuts[:: -(-len(cuts) // MOST_CLAUSES)]
+    ends = [_cut(text, words, at) for at in cuts[1:]]
+    clauses, sentence, correcting = [], 0, False
+    for start, end in pairwise([0, *ends, len(text)]):
+        said = text[start:end].strip()
+        plain = " ".join(re.findall(r"\w+", fold(said)))
+        corrects = _REPLACES.search(plain) is not None
+        link: Link = "adds" if _ADDS.search(plain) else None
+        clauses.append(Clause(said, sentence, "replaces" if corrects or correcting else link))
+        # A lone "sorry," or "no," bears on the clause that follows it.
+        correcting = (corrects or correcting) and len(plain.split()) <= 2
+        sentence += _STOP.search(said[-2:]) is not None
+    return clauses
+
+
+def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bool:
+    before, word = words[at - 1].text, words[at].text
+    gap = text[words[at - 1].end : words[at].start]
+    ahead = [each.text for each in words[at : at + 4]]
+    in_a_number = before in _NUMBERS or before.isdigit()
+    if _STOP.search(gap):
+        return gap != "." and not (before in _ABBREVIATIONS and word.isdigit() and "." in gap)
+    if _PAUSE.search(gap):
+        return not (re.fullmatch(r"20\d\d", word) or (in_a_number and word.isdigit()))
+    if length == 1 and before in _ANSWERS:
+        is_a_phrase = word in ("please", "thanks", "thank") or word in _ANSWERS
+        return word in _AFTER_NO if before == "no" else not is_a_phrase
+    if word in _CONJUNCTIONS:
+        return before not in ("anything", "nothing") and len(ahead) > 1
+    if word in ("and", "or", "nor", "so"):
+        return len(ahead) > 2 and ahead[1] in _OPENERS and ahead[1:3] != ["a", "half"]
+    if length > 1 and _TURNS.match(" ".join(ahead)):
+        return word != "not" or before not in ("is", "was", "its", "thats", "did", "do")
+    # Speech comes with no punctuation.
+    return length >= _RUN_ON and before not in _EMBEDS and bool(_SUBJECTS.match(" ".join(ahead)))
+
+
+def _cut(text: str, words: Sequence[Word], at: int) -> int:
+    """Punctuation stays with the word before, and a currency sign with the word after."""
+    return text.rfind(" ", words[at - 1].end, words[at].start) + 1 or words[at].start

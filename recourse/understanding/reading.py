@@ -1,0 +1,197 @@
+"""What a turn says. A reader makes it once, and the flows and actions go by nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal, Protocol
+
+from pydantic import TypeAdapter, ValidationError
+
+from lib.policy import Line
+from lib.records import Account, DisputeReason
+from recourse.understanding.values import Relative
+
+# Where it is kept in a user event's `parse_data`.
+PARSE_DATA_KEY = "reading"
+SURE = 0.6
+
+Stance = Literal["yes", "no", "unsure"]
+Signal = Literal[
+    "greets",
+    "introduces",
+    "thanks",
+    "leaves",
+    "waits",
+    "insists",
+    "takes_back",
+    "refrains",
+    "wants_person",
+    "wants_help",
+    "wants_repeat",
+    "wants_reference",
+]
+# `made` denies that the charge was someone else's. `unclear` is a complaint that fits no reason.
+Reason = DisputeReason | Literal["made", "unclear"]
+Remedy = Literal[
+    "refund", "exchange", "size_up", "size_down", "same_again", "keep", "no_refund", "no_exchange"
+]
+Condition = Literal["faulty", "too_small", "too_big", "unwanted"]
+Topic = Literal[
+    "charge_details",
+    "spending",
+    "latest_charges",
+    "item_details",
+    "price",
+    "arrival",
+    "deadline",
+    "stock",
+    "refund_amount",
+    "refund_timing",
+    "return_policy",
+    "general",
+]
+
+
+@dataclass(frozen=True)
+class Sum:
+    """Speech makes "twelve fifty" two `readings`. It is `marked` if it was said to be money."""
+
+    readings: tuple[Decimal, ...]
+    marked: bool = False
+    rough: bool = False
+    role: Literal["due", "excess"] | None = None
+
+
+@dataclass(frozen=True)
+class Days:
+    first: date
+    last: date
+
+
+@dataclass(frozen=True)
+class Mention:
+    """What was said of a record, with no account needed.
+
+    `words` may hold its name, a description or its options. `codes` may be order numbers or
+    references, and `orders` surely are. `position` counts from 0, or back from -1. `pick` is the
+    id of a record that the reader was shown.
+    """
+
+    words: str = ""
+    sums: tuple[Sum, ...] = ()
+    days: tuple[Days, ...] = ()
+    card_kinds: tuple[str, ...] = ()
+    card_endings: tuple[str, ...] = ()
+    codes: tuple[str, ...] = ()
+    orders: tuple[str, ...] = ()
+    pointer: Relative | None = None
+    position: int | None = None
+    pick: str | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """One thing said towards a request, most often a clause.
+
+    With no `flow`, it belongs to whatever is in hand. A `story` may favour a record, and never
+    rules one out. `replacement` holds the words for what an item is to be exchanged for, and
+    `said` the caller's own words, where they belong in a statement.
+    """
+
+    flow: str | None = None
+    mention: Mention = field(default_factory=Mention)
+    role: Literal["wanted", "excluded", "story"] = "wanted"
+    link: Literal["adds", "replaces"] | None = None
+    reason: Reason | None = None
+    remedy: Remedy | None = None
+    condition: Condition | None = None
+    replacement: str = ""
+    replacement_pick: str | None = None
+    quantity: int | None = None
+    said: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    topic: Topic
+    mention: Mention = field(default_factory=Mention)
+
+
+@dataclass(frozen=True)
+class TurnReading:
+    """It never holds a birth date or a card number, and its `stance` alone is never consent.
+
+    `reason` is that of the turn as a whole, for when it is about one charge. `guess` is a flow
+    that was too unlikely to start.
+    """
+
+    requests: tuple[Request, ...] = ()
+    questions: tuple[Question, ...] = ()
+    stance: Stance | None = None
+    signals: tuple[Signal, ...] = ()
+    reason: Reason | None = None
+    contact: str | None = None
+    guess: str | None = None
+    confidence: float = 1
+    reader: str = "local"
+
+    @property
+    def flows(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(request.flow for request in self.requests if request.flow))
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [*(r.mention for r in self.requests), *(q.mention for q in self.questions)]
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
+
+    def as_json(self) -> dict[str, Any]:
+        plain: dict[str, Any] = _READING.dump_python(self, mode="json", exclude_defaults=True)
+        return plain | {"reader": self.reader}
+
+    @staticmethod
+    def from_json(plain: Mapping[str, Any] | None) -> TurnReading | None:
+        try:
+            return _READING.validate_python(plain)
+        except ValidationError:
+            return None
+
+
+_READING = TypeAdapter(TurnReading)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a reader knows besides the words.
+
+    `flow` is the request in hand, `line` the trade that the talk has been of, and `asked` the slot
+    of the open `question`. `act` is given while a read-back is open.
+    """
+
+    lines: tuple[Line, ...]
+    today: date = field(default_factory=date.today)
+    day_first: bool = True
+    line: Line | None = None
+    flow: str | None = None
+    asked: str | None = None
+    question: str | None = None
+    act: str | None = None
+
+
+class Records(Protocol):
+    """The verified caller's own account, fetched only if a reader wants it."""
+
+    async def __call__(self) -> Account | None: ...
+
+
+class Reader(Protocol):
+    """`text` has been redacted. A reader never raises, and never speaks to the caller."""
+
+    async def read(self, text: str, context: Context, records: Records) -> TurnReading: ...
+
+    async def close(self) -> None: ...
