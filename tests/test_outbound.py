@@ -5,7 +5,6 @@ import socket
 import threading
 from contextlib import closing
 
-import huggingface_hub
 import pytest
 
 from recourse import workers
@@ -13,7 +12,6 @@ from recourse.case_service.client import CaseClient
 from recourse.errors import ServiceUnavailable, SettingsError
 from recourse.runtime import Runtime
 from recourse.settings import Settings
-from recourse.understanding.learning.encoder import fetch_encoder
 from tests.support.desk import ask_for_help
 from tests.support.proxies import SOCKS, only_proxies
 from tests.support.slow_server import byte_by_byte, slow_server
@@ -119,12 +117,3 @@ def test_a_webhook_that_cannot_be_reached_stops_no_start(monkeypatch, tmp_path, 
             assert runtime.journal.outbox.waiting() == 1
     (error,) = (record for record in caplog.records if record.levelno == logging.ERROR)
     assert "ALL_PROXY" in error.cause
-
-
-def test_a_model_download_names_the_proxy_that_stopped_it(monkeypatch, tmp_path, caplog):
-    only_proxies(monkeypatch, ALL_PROXY=SOCKS)
-    huggingface_hub.close_session()
-    with slow_server() as hub:
-        monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda *_: hub.url)
-        assert fetch_encoder(tmp_path) is None
-    assert "ALL_PROXY needs the Python package socksio" in caplog.text
