@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from datetime import datetime
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -60,6 +61,7 @@ class Settings(BaseModel):
     return_window_days: PositiveInt = Policy.return_window_days
     drop_off_days: PositiveInt = Policy.drop_off_days
     stock_fresh_hours: PositiveFloat = Policy.stock_fresh_hours
+    return_fee: Annotated[Decimal, Field(ge=0, decimal_places=3)] | None = None
     desk_reply_hours: PositiveInt = 24
     return_address: str | None = None
     label_url: _Url | None = None

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from recourse.database import Database
 from recourse.journal.attempts import Attempts
 from recourse.journal.conversations import Conversations
+from recourse.journal.help_page import HelpPage
 from recourse.journal.lockouts import Lockouts
 from recourse.journal.outbox import Outbox
 from recourse.journal.tickets import Tickets
@@ -24,3 +25,4 @@ class Journal:
         self.attempts = Attempts(database, settings.policy, clock, self.tickets, self.outbox)
         self.lockouts = Lockouts(database, settings, clock)
         self.conversations = Conversations(database, clock)
+        self.help_page = HelpPage(database)

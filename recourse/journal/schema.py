@@ -145,6 +145,23 @@ participants = sa.Table(
     sa.Column("customer_id", sa.Text, primary_key=True),
     sa.Column("conversation_id", sa.Text, primary_key=True, index=True),
 )
+# One row at most. `version` is a digest of the passages.
+help_pages = sa.Table(
+    "help_pages",
+    metadata,
+    sa.Column("version", sa.Text, primary_key=True),
+    sa.Column("passages", sa.JSON, nullable=False),
+    sa.Column("encoder", sa.Text),
+    sa.Column("meanings", sa.LargeBinary),
+)
+unanswered = sa.Table(
+    "unanswered",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("conversation_id", sa.Text, nullable=False, index=True),
+    sa.Column("at", sa.Float, nullable=False, index=True),
+    sa.Column("said", sa.Text, nullable=False),
+)
 outbox = sa.Table(
     "outbox",
     metadata,
