@@ -56,6 +56,7 @@ def erase_customer(
 def _report(customer_id: str, erasure: Erasure) -> str:
     removed = {
         "Transcript turns": erasure.turns,
+        "Unanswered questions": erasure.questions,
         "Saved conversations": erasure.conversations,
         "Ticket notes' text": erasure.notes,
         "Words, read-back, name and contact of settled filings": erasure.filings,

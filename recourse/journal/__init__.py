@@ -12,6 +12,7 @@ from recourse.journal.help_page import HelpPage
 from recourse.journal.lockouts import Lockouts
 from recourse.journal.outbox import Outbox
 from recourse.journal.tickets import Tickets
+from recourse.journal.unanswered import Unanswered
 from recourse.settings import Settings
 
 
@@ -26,3 +27,4 @@ class Journal:
         self.lockouts = Lockouts(database, settings, clock)
         self.conversations = Conversations(database, clock)
         self.help_page = HelpPage(database)
+        self.unanswered = Unanswered(database, clock)

@@ -21,6 +21,7 @@ from recourse.journal.schema import (
     tickets,
     turns,
     turns_in_hand,
+    unanswered,
     verification_failures,
 )
 from recourse.trackers import forgetting as trackers
@@ -45,6 +46,7 @@ class Erasure:
     tickets: int
     pending_filings: Sequence[str]
     open_tickets: Sequence[str]
+    questions: int = 0
 
 
 def sweep(journal: Journal) -> None:
@@ -52,8 +54,9 @@ def sweep(journal: Journal) -> None:
     now, settings = journal.clock(), journal.settings
     stale = now - settings.transcript_days * 86400
     _expire(journal.database, verification_failures.c.at, now - settings.lockout_hours * 3600)
-    for time in (conversations.c.updated_at, turns.c.at, deliveries.c.at, turns_in_hand.c.at):
-        _expire(journal.database, time, stale)
+    _expire(journal.database, conversations.c.updated_at, stale)
+    for table in (turns, unanswered, deliveries, turns_in_hand):
+        _expire(journal.database, table.c.at, stale)
     trackers.expire(journal.database, stale)
 
 
@@ -79,6 +82,9 @@ def erase(journal: Journal, customer_id: str) -> Erasure:
         erasure = Erasure(
             turns=connection.execute(
                 turns.delete().where(turns.c.conversation_id.in_(spoken_in))
+            ).rowcount,
+            questions=connection.execute(
+                unanswered.delete().where(unanswered.c.conversation_id.in_(spoken_in))
             ).rowcount,
             notes=_blank_notes(connection, customer_id),
             filings=_blank_settled_attempts(connection, customer_id),
@@ -116,7 +122,7 @@ def _expire(database: Database, time: sa.Column[Any], before: float) -> None:
 def _unlink(connection: sa.Connection, conversation_ids: set[str]) -> None:
     """Forgets whose a conversation was, once nothing is left that an erasure must find."""
     link = participants.c.conversation_id
-    tables = (turns, conversations, tickets)
+    tables = (turns, unanswered, conversations, tickets)
     remains = [sa.exists().where(table.c.conversation_id == link) for table in tables]
     connection.execute(participants.delete().where(link.in_(conversation_ids), ~sa.or_(*remains)))
 

@@ -74,6 +74,19 @@ def test_old_turns_and_idle_conversations_expire_with_their_links(journal):
     assert {row.customer_id for row in rows(journal, schema.participants)} == {DANIEL, SHOPPER}
 
 
+def test_an_unanswered_question_expires_with_the_transcripts_and_takes_its_link(journal):
+    journal.unanswered.record("call-1", PRIVATE)
+    journal.conversations.join(PRIYA, "call-1")
+    journal.clock.now += 30 * DAY
+    journal.unanswered.record("call-2", "still here")
+    sweep(journal)
+    assert journal.unanswered.count() == 2
+    journal.clock.now += 1
+    sweep(journal)
+    assert [asked.said for asked in journal.unanswered.latest(9)] == ["still here"]
+    assert not rows(journal, schema.participants)
+
+
 def test_failures_are_kept_for_just_as_long_as_they_count(journal):
     fail_verification(journal, "older")
     journal.clock.now += 2
@@ -98,6 +111,8 @@ def test_erasure_reaches_every_place_and_every_linked_conversation(journal, serv
     for call in ("verified", "filed", "ticketed", "called-back"):
         say(journal, call, PRIVATE, PRIVATE)
     say(journal, "signed-in", PRIVATE, holder=PRIYA)
+    for call in ("verified", "filed", "ticketed", "called-back", "signed-in"):
+        journal.unanswered.record(call, PRIVATE)
     journal.conversations.join(PRIYA, "verified")
     who = {"customer_name": PRIVATE, "contact": PRIVATE}
     filing = dispute(statement=PRIVATE, call="filed")
@@ -109,7 +124,7 @@ def test_erasure_reaches_every_place_and_every_linked_conversation(journal, serv
         journal.tickets.resolve(ticket.reference, Note("Asha", "resolved", f"She said {PRIVATE}"))
     erasure = erase(journal, PRIYA)
     assert PRIVATE not in everything(journal)
-    assert erasure == retention.Erasure(5, 5, 5, 1, 2, [], [])
+    assert erasure == retention.Erasure(5, 5, 5, 1, 2, [], [], questions=5)
     assert erase(journal, PRIYA) == retention.Erasure(0, 0, 0, 0, 0, [], [])
 
 
@@ -123,9 +138,22 @@ def test_a_ticket_from_before_verification_is_erased_even_after_its_transcript_e
     assert PRIVATE not in everything(journal)
 
 
+def test_a_question_that_outlasts_its_transcript_can_still_be_erased(journal):
+    say(journal, "call-1", "hello", holder=PRIYA)
+    journal.clock.now += 60
+    journal.unanswered.record("call-1", PRIVATE)
+    journal.clock.now += 30 * DAY
+    sweep(journal)
+    assert not rows(journal, schema.turns)
+    assert erase(journal, PRIYA).questions == 1
+    assert PRIVATE not in everything(journal)
+
+
 def test_erasure_touches_nobody_else(journal, service):
     say(journal, "call-2", "hello", holder=SHOPPER)
     say(journal, "call-3", "hello")
+    journal.unanswered.record("call-2", PRIVATE)
+    journal.unanswered.record("call-3", "Do you sell gift cards?")
     send(journal, service.client, sneaker_return(PRIVATE, call="call-2"))
     ask_for_help(journal, conversation_id="call-3", customer_id=None)
     ask_for_help(journal, conversation_id="shared", customer_id=SHOPPER)
@@ -142,6 +170,7 @@ def test_erased_words_are_gone_from_sqlites_files_too(tmp_path):
     with open_journal(tmp_path) as journal:
         for length in (3000, 2000, 1):
             say(journal, "call-1", PRIVATE * length, holder=PRIYA)
+            journal.unanswered.record("call-1", PRIVATE * length)
         erase(journal, PRIYA)
         assert not [file for file in tmp_path.iterdir() if PRIVATE.encode() in file.read_bytes()]
 
@@ -188,6 +217,7 @@ def test_the_command_asks_first_and_says_what_it_removed_and_kept(tmp_path):
     assert "no journal" in str(run(PRIYA, "--yes").exception)
     with open_journal(tmp_path) as journal:
         say(journal, "call-1", PRIVATE, holder=PRIYA)
+        journal.unanswered.record("call-1", PRIVATE)
         ticket = ask_for_help(journal)
         assert "holds nothing" in str(run(DANIEL, "--yes").exception)
         assert run(PRIYA, typed="n\n").exit_code == 1
@@ -195,4 +225,5 @@ def test_the_command_asks_first_and_says_what_it_removed_and_kept(tmp_path):
         removed, kept = run(PRIYA, "--yes").output.split("Kept:")
         assert PRIVATE not in everything(journal)
     assert "Transcript turns: 1" in removed
+    assert "Unanswered questions: 1" in removed
     assert ticket.reference in kept
