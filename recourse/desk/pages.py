@@ -76,6 +76,11 @@ def render(template: str, status: int = 200, **values: Any) -> Response:
     return HTMLResponse(_templates().get_template(template).render(values), status)
 
 
+def download(name: str, sheet: bytes) -> Response:
+    saved_as = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(sheet, headers=saved_as, media_type="text/csv")
+
+
 def redirect(path: str, **query: str) -> Response:
     given = urlencode({name: value for name, value in query.items() if value})
     return RedirectResponse(f"{path}?{given}" if given else path, 303)
@@ -106,7 +111,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    phrases = (wording.humane, wording.topic, wording.act, wording.outcome)
+    phrases = (wording.humane, wording.topic, wording.act, wording.outcome, wording.counted)
     times = (wording.span, wording.moment, wording.iso)
     environment.filters |= {phrase.__name__: phrase for phrase in (*phrases, *times)}
     environment.globals |= {"NOT_STAFF": NOT_STAFF, "QUEUES": wording.QUEUES}

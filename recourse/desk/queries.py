@@ -47,7 +47,7 @@ Rows = Sequence[sa.Row[Any]]
 
 @dataclass(frozen=True)
 class Page:
-    rows: Rows
+    rows: Sequence[Any]
     number: int
     last: int
     total: int
@@ -92,6 +92,12 @@ def find_filings(database: Database, text: str, number: int) -> Page:
     return _page(database, query.order_by(_a.created_at.desc(), _a.digest), number)
 
 
+def page_of(rows: Sequence[object], number: int) -> Page:
+    """For a list that is already in memory."""
+    number, last = _within(number, len(rows))
+    return Page(rows[(number - 1) * PAGE_ROWS : number * PAGE_ROWS], number, last, len(rows))
+
+
 def _mentions(text: str, columns: Sequence[sa.ColumnElement[Any]]) -> sa.ColumnElement[bool]:
     """Every word is somewhere in the columns, or the text is a whole idempotency key."""
     whole: sa.ColumnElement[str] = sa.literal("")
@@ -110,14 +116,18 @@ def _spellings(word: str) -> set[str]:
 
 
 def _page(database: Database, query: sa.Select[Any], number: int) -> Page:
-    """A page past the end gives the last one, since a queue shrinks while it is worked."""
     count = sa.select(sa.func.count()).select_from(query.order_by(None).subquery())
     with database.read() as connection:
         rows = connection.execute(query.limit(PAGE_ROWS)).all()
         # Most searches fit on a page, and counting would scan the table a second time.
         total = len(rows) if len(rows) < PAGE_ROWS else connection.scalar(count) or 0
-        last = max(1, -(-total // PAGE_ROWS))
-        number = min(max(number, 1), last)
+        number, last = _within(number, total)
         if number > 1:
             rows = connection.execute(query.limit(PAGE_ROWS).offset((number - 1) * PAGE_ROWS)).all()
     return Page(rows, number, last, total)
+
+
+def _within(number: int, total: int) -> tuple[int, int]:
+    """The page to show, and the last. Past the end is the last, since a worked queue shrinks."""
+    last = max(1, -(-total // PAGE_ROWS))
+    return min(max(number, 1), last), last

@@ -9,12 +9,20 @@ from lib.policy import Line
 QUEUES: dict[Line, str] = {"bank": "disputes", "shop": "returns"}
 _TOPICS = {
     "pending_filing": "Unconfirmed filing",
+    "refused_filing": "Refused filing",
     "help": "Asked for a person",
     "missing_charge": "Charge not in the list",
     "late_dispute": "Dispute past its window",
     "exception": "Asked for an exception",
     "unblocked_card": "Card could not be blocked",
     "outage": "Called during an outage",
+    "missing_item": "Item not in the list",
+    "faulty_item": "Faulty item, return refused",
+    "order_change": "Asked to change an order",
+    "missing_parcel": "Marked delivered, never came",
+    "complaint": "Complaint or legal threat",
+    "distress": "Customer in distress",
+    "question": "Unanswered question",
 }
 _ACTS = {
     "opened": "Opened the ticket",
@@ -45,6 +53,10 @@ def act(code: str) -> str:
 
 def outcome(code: str) -> str:
     return _OUTCOMES.get(code) or humane(code)
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
 
 
 def span(seconds: float) -> str:

@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from recourse.desk import grouping
 from tests.support.desk import Service, desk_at, open_journal
 
 
@@ -15,6 +16,12 @@ def journal(tmp_path, database_url):
 def service(tmp_path):
     with closing(Service(tmp_path)) as running:
         yield running
+
+
+@pytest.fixture
+def without_encoder(monkeypatch):
+    """Questions are then grouped by their words, whatever the model."""
+    monkeypatch.setattr(grouping, "meaning_of", lambda text: None)
 
 
 @pytest.fixture

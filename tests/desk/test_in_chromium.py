@@ -11,10 +11,12 @@ MARKUP = "<img src=x onerror=alert(1)><b>not mine</b>"
 
 
 @pytest.fixture
-def scene(tmp_path, service):
+def scene(tmp_path, service, without_encoder):
     """A desk whose one ticket is a pending filing, with a request that only a person can meet."""
     with open_journal(tmp_path) as journal, desk_at(journal, service.client) as visitor:
         say(journal, "call-1", MARKUP, "unbroken" * 60)
+        for said in (MARKUP, MARKUP, f"{MARKUP} please", "unbroken" * 60):
+            journal.unanswered.record("call-1", said)
         filing = dispute(REQUEST_LOST, statement=MARKUP)
         attempt, ticket = send(journal, service.client, filing, customer_name=MARKUP)
         journal.tickets.hand_to_person(attempt.matter(), Note(CUSTOMER, "said", MARKUP))
@@ -78,11 +80,26 @@ async def test_a_ticket_is_worked_by_keyboard_alone_and_markup_stays_text(scene,
     assert all(address.startswith(f"{url}/desk") for address in fetched)
 
 
+async def test_a_questions_other_wordings_open_by_keyboard_and_stay_text(scene):
+    url, _ = scene
+    async with chromium_page() as page:
+        await sign_in(page, url)
+        await press(page, "link", "Unanswered")
+        other = page.get_by_text(f"{MARKUP} please")
+        await expect(other).to_be_hidden()
+        await tab_to(page, "link", "Download CSV")
+        await page.keyboard.press("Tab")
+        await page.keyboard.press("Enter")
+        await expect(other).to_be_visible()
+        await expect(page.locator("img, b")).to_have_count(0)
+
+
 async def test_no_page_scrolls_sideways_in_a_narrow_window(scene):
     url, reference = scene
     async with chromium_page() as page:
         await sign_in(page, url)
-        for path in ("queues/disputes", f"tickets/{reference}", "search", "cases", "sign-in"):
+        lists = ("queues/disputes", "search", "cases", "questions")
+        for path in (*lists, f"tickets/{reference}", "sign-in"):
             await page.goto(f"{url}/desk/{path}")
             for width in (320, 700, 970):
                 await page.set_viewport_size({"width": width, "height": 700})

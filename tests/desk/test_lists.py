@@ -1,8 +1,9 @@
 import re
+from pathlib import Path
 
 import pytest
 
-from recourse.desk import queries
+from recourse.desk import queries, wording
 from recourse.journal.tickets import Note
 from tests.support.desk import (
     DANIEL,
@@ -62,6 +63,13 @@ def test_an_unknown_topic_or_act_is_shown_in_plain_words(journal, asha):
     assert "Called back" in asha.get(f"/desk/tickets/{ticket.reference}").text
 
 
+def test_the_manual_lists_each_topic_as_the_desk_words_it():
+    manual = (Path(__file__).parents[2] / "docs" / "desk.md").read_text()
+    table = manual.partition("### Topics")[2].partition("\n## ")[0]
+    listed = dict(re.findall(r"^\| `(?!topic)(\w+)` \| (.+?) \|", table, re.M))
+    assert listed == wording._TOPICS
+
+
 def test_search_finds_a_ticket_by_any_reference_or_by_its_customer(journal, service, asha):
     attempt, ticket = send(journal, service.client, dispute(REQUEST_LOST))
     asha.act(f"/desk/tickets/{ticket.reference}/resend")
@@ -114,6 +122,7 @@ def test_an_urgent_ticket_heads_its_queue(journal, asha):
     urgent = ask_for_help(journal, urgent=True)
     page = asha.get("/desk/queues/disputes").text
     assert page.index(urgent.reference) < page.index(">Urgent<") < page.index(older.reference)
+    assert re.findall(r'<tr class="urgent">.*?/tickets/([^"]+)', page, re.S) == [urgent.reference]
 
 
 @pytest.mark.parametrize("unasked", [True, False])

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Response
 
 from lib.policy import Line
 from recourse.desk import queries
-from recourse.desk.pages import HOME, page_routes, redirect
+from recourse.desk.pages import HOME, download, page_routes, redirect
 from recourse.desk.spreadsheet import as_csv
 from recourse.desk.visit import Reading, Search, Visit
 from recourse.desk.wording import QUEUES
@@ -35,8 +35,7 @@ def queue(
 def queue_as_csv(visit: Reading, name: str) -> Response:
     tickets = queries.exported(visit.runtime.journal.database, _line(visit, name))
     sheet = as_csv(queries.TICKET_COLUMNS, (ticket.values() for ticket in tickets))
-    saved_as = {"Content-Disposition": f'attachment; filename="{name}-tickets.csv"'}
-    return Response(sheet, headers=saved_as, media_type="text/csv")
+    return download(f"{name}-tickets.csv", sheet)
 
 
 @routes.get("/search")
