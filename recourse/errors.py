@@ -13,6 +13,10 @@ class ProjectError(RecourseError):
     """The flows, domain or constraints are wrong, or use what the built-in engine lacks."""
 
 
+class HelpPageError(RecourseError):
+    """The help page cannot be imported as it stands."""
+
+
 class ServiceUnavailable(RecourseError):
     """The case service gave no usable answer to a read."""
 

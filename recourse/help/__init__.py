@@ -1,1 +1,1 @@
-"""The company's help page: reading it, and finding the passage that answers a question."""
+"""The company's help page: from its files to its passages."""
