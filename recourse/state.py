@@ -42,8 +42,10 @@ def _is_the_demos_own_folder(settings: Settings) -> bool:
 
 def _holds_data(state: Path) -> bool:
     """A dry run or a failed import leaves an empty store behind, which does not count."""
-    if (state / "journal.db").exists():
-        return True
+    return (state / "journal.db").exists() or holds_customers(state)
+
+
+def holds_customers(state: Path) -> bool:
     if not (state / "cases.db").exists():
         return False
     try:

@@ -7,7 +7,7 @@ from contextlib import closing
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from typer import Context, Exit
+from typer import Context, Exit, echo
 
 from recourse.cli.options import CaseService, State
 from recourse.errors import RecourseError, SettingsError
@@ -22,6 +22,7 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
     from recourse.state import locate
 
     settings = locate(Settings.from_env(state=state, case_service=case_service))
+    warnings: list[str] = []
     checks: dict[str, Callable[[Settings], str]] = {
         "Engine": _engine,
         "Keys": _keys,
@@ -30,6 +31,7 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
         "Speech": _speech,
         "Database": _database,
         "Case service": _case_service,
+        "Help page": lambda _: _help_page(settings, warnings),
     }
     healthy = True
     for name, check in checks.items():
@@ -38,6 +40,8 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
         except RecourseError as error:
             healthy = False
             print(f"PROBLEM  {name}: {error}")
+    for warning in warnings:
+        echo(f"warning  {warning}")
     raise Exit(0 if healthy else 1)
 
 
@@ -115,5 +119,28 @@ def _case_service(settings: Settings) -> str:
     with closing(database), database.read() as connection:
         count = connection.scalar(sa.select(sa.func.count()).select_from(customers))
     if not count:
-        raise SettingsError("the bundled service has no customers: run `recourse import`")
+        raise SettingsError(
+            "the bundled service has no customers: run `recourse import` on your tables,"
+            " or set RECOURSE_CASE_SERVICE"
+        )
     return f"bundled, with {count} customers"
+
+
+def _help_page(settings: Settings, warnings: list[str]) -> str:
+    from recourse.cli.parts import NO_HELP_PAGE, page_in_use
+    from recourse.database import Database
+    from recourse.help.demo import demo_passages
+    from recourse.journal import Journal
+    from recourse.journal.schema import SCHEMA
+    from recourse.understanding.disagreements import disagreements
+
+    with closing(Database.open(SCHEMA, settings.state, settings.database_url)) as database:
+        stored = Journal(database, settings).help_page.get()
+    if stored and not stored.demo:
+        passages, demo = stored.passages, False
+    elif settings.demo:  # Its page is stored when it starts.
+        passages, demo = demo_passages(settings.open_lines), True
+    else:
+        return NO_HELP_PAGE
+    warnings += [f"Help page: {found}" for p in passages for found in disagreements(p, settings)]
+    return page_in_use(passages, demo)

@@ -1,29 +1,51 @@
 """`recourse import`."""
 
+from __future__ import annotations
+
 import codecs
 import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from datetime import tzinfo
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, echo
 
 from recourse.cli.options import State
-from recourse.errors import SettingsError
+from recourse.errors import HelpPageError, RecourseError, SettingsError
+
+if TYPE_CHECKING:
+    from recourse.case_service.importing import Hints
+    from recourse.help.reading import Page
+    from recourse.settings import Settings
 
 DateOrder = StrEnum("DateOrder", ["dmy", "mdy", "ymd"])
 DecimalMark = StrEnum("DecimalMark", ["point", "comma"])
 Sign = StrEnum("Sign", ["positive", "negative"])
 
+_NO_CUSTOMERS = (
+    "with a help page of yours, {state} no longer runs the demo, and it has no customers yet."
+    " Questions are answered, but nobody can file until you import your tables or set"
+    " RECOURSE_CASE_SERVICE. Restart any server that is running on the demo"
+)
+_TABLES_ELSEWHERE = (
+    "the tables go to the bundled case service, while the assistant reads its customers from"
+    " RECOURSE_CASE_SERVICE"
+)
+
 
 def import_book(
     book: Annotated[
-        Path, Argument(help="A folder of CSV or xlsx files, a workbook, or one table's file.")
+        Path,
+        Argument(
+            help="A folder of CSV or xlsx files, a workbook, or one table's file;"
+            " or a help page in Markdown or HTML, or a folder of them."
+        ),
     ],
     state: State = None,
     dry_run: Annotated[
@@ -39,24 +61,101 @@ def import_book(
     ] = None,
     charges: Annotated[Sign | None, Option(help="The sign of a charge's amount.")] = None,
 ) -> None:
-    """Load your customers, cards, charges, orders and stock into the bundled case service."""
-    from recourse.case_service.importing import Hints, load
-    from recourse.case_service.schema import SCHEMA
-    from recourse.cli.parts import store_name
-    from recourse.database import Database
+    """Load your customers, cards, charges, orders and stock, your help page, or both."""
+    from recourse.case_service.importing import Hints, table_files
+    from recourse.help import files
+    from recourse.help.reading import read_page
     from recourse.settings import Settings
 
     settings = Settings.from_env(state=state)
     hints = Hints(date_order, decimal, _encoding(encoding), _zone(time_zone), charges)
+    has_tables = book.is_dir() and bool(table_files(book))
+    try:
+        found = files.find(book, has_tables=has_tables)
+        page = read_page(found, hints.encoding) if found.pages else None
+    except HelpPageError as error:
+        raise HelpPageError(f"Nothing was imported. {error}") from None
+    summary = _Summary()
+    if has_tables or page is None:
+        _import_tables(book, hints, settings, dry_run, summary)
+    if page:
+        _import_page(page, settings, dry_run, summary)
+    summary.notes += [
+        f"{found.name(file)}: passed over, since it is no part of the help page"
+        for file in found.passed_over
+    ]
+    _report(summary, settings, dry_run)
+
+
+@dataclass
+class _Summary:
+    tallies: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    stores: list[str] = field(default_factory=list)
+
+
+def _import_tables(
+    book: Path, hints: Hints, settings: Settings, dry_run: bool, summary: _Summary
+) -> None:
+    from recourse.case_service.importing import load
+    from recourse.case_service.schema import SCHEMA
+    from recourse.cli.parts import store_name
+    from recourse.database import Database
+
     database = Database.open(SCHEMA, settings.state, settings.database_url)
     with closing(database), _progress_bar() as progress:
-        store = store_name(database)
+        summary.stores.append(store_name(database))
         report = load(book, database, hints, dry_run=dry_run, progress=progress)
     for tally in report.tallies:
         counts = f"{tally.new:,} new, {tally.changed:,} changed, {tally.unchanged:,} unchanged"
-        echo(f"{tally.table}: {counts} ({tally.sheet})")
-    for note in report.notes:
-        echo(f"Note: {note}")
+        summary.tallies.append(f"{tally.table}: {counts} ({tally.sheet})")
+    summary.notes += report.notes
+    if settings.case_service:
+        summary.notes.append(_TABLES_ELSEWHERE)
+
+
+def _import_page(page: Page, settings: Settings, dry_run: bool, summary: _Summary) -> None:
+    from recourse.cli.parts import page_in_use
+    from recourse.state import holds_customers
+    from recourse.understanding.disagreements import disagreements
+
+    with_tables = bool(summary.stores)
+    try:
+        summary.stores.append(_store_page(page, settings, dry_run))
+    except RecourseError as error:
+        if with_tables and not dry_run:
+            raise HelpPageError(
+                f"The tables were imported, but not the help page: {error}"
+            ) from None
+        raise
+    summary.tallies.append(f"help: {page_in_use(page.passages)} ({page.source})")
+    summary.notes += page.notes
+    summary.notes += [str(found) for p in page.passages for found in disagreements(p, settings)]
+    elsewhere = settings.case_service or settings.database_url or settings.demo
+    if not (with_tables or elsewhere or holds_customers(settings.state)):
+        summary.notes.append(_NO_CUSTOMERS.format(state=settings.state))
+
+
+def _store_page(page: Page, settings: Settings, dry_run: bool) -> str:
+    """Gives the store's name. A dry run makes no journal, since one would end the demo."""
+    from recourse.cli.parts import sqlite_name, store_name
+    from recourse.database import Database
+    from recourse.journal import Journal
+    from recourse.journal.schema import SCHEMA
+    from recourse.publishing import publish
+
+    if dry_run and not settings.database_url:
+        return sqlite_name(settings.state / f"{SCHEMA.name}.db")
+    with closing(Database.open(SCHEMA, settings.state, settings.database_url)) as database:
+        if not dry_run:
+            publish(Journal(database, settings), page.passages)
+        return store_name(database)
+
+
+def _report(summary: _Summary, settings: Settings, dry_run: bool) -> None:
+    for line in (*summary.tallies, *(f"Note: {note}" for note in summary.notes)):
+        echo(line)
+    store = " and ".join(dict.fromkeys(summary.stores))
     program = "recourse" if shutil.which("recourse") else sys.argv[0]
     trial = shlex.join([program, "chat", "--state", str(settings.state)])
     done = f"Imported into {store}. To try it: {trial}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from recourse.runtime import Runtime
     from recourse.settings import Settings
 
+NO_HELP_PAGE = "none; `recourse import help.md` loads one"
 UNASKED_DEMO = (
     "this is the demo's made-up data under your company's name. For your own data, run"
     " `recourse import` or check --state; to ask for the demo, set RECOURSE_DEMO=true"
@@ -18,14 +21,20 @@ UNASKED_DEMO = (
 
 
 def parts_in_use(runtime: Runtime, *, on_rasa: bool, bundled: bool) -> list[str]:
-    settings = runtime.settings
+    settings, page = runtime.settings, runtime.journal.help_page.get()
     return [
         f"Engine: {'Rasa Pro' if on_rasa else 'built-in'}",
         f"Understanding: {understanding_in_use(settings)}",
         f"Database: {store_name(runtime.journal.database)}",
         f"Case service: {f'bundled, on {data_in_use(settings)}' if bundled else 'your own'}",
+        f"Help page: {page_in_use(page.passages, page.demo) if page else NO_HELP_PAGE}",
         *demo_warning(settings),
     ]
+
+
+def page_in_use(passages: Sized, demo: bool = False) -> str:
+    count = f"{len(passages):,} passage{'s' * (len(passages) != 1)}"
+    return f"{count}, the demo's" if demo else count
 
 
 def data_in_use(settings: Settings) -> str:
@@ -47,10 +56,14 @@ def understanding_in_use(settings: Settings) -> str:
     return f"{warm_up(settings)}, then {fallback}"
 
 
+def sqlite_name(file: Path) -> str:
+    return f"SQLite in {file.absolute()}"
+
+
 def store_name(database: Database) -> str:
     """PostgreSQL's is taken from the connection, since its URL may hold a password."""
     if database.file:
-        return f"SQLite in {database.file.absolute()}"
+        return sqlite_name(database.file)
     with database.read() as connection:
         reached = cast("psycopg.Connection", connection.connection.driver_connection).info
         return f"PostgreSQL database {reached.dbname} at {reached.host}:{reached.port}"

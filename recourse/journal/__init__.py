@@ -26,5 +26,5 @@ class Journal:
         self.attempts = Attempts(database, settings.policy, clock, self.tickets, self.outbox)
         self.lockouts = Lockouts(database, settings, clock)
         self.conversations = Conversations(database, clock)
-        self.help_page = HelpPage(database)
+        self.help_page = HelpPage(database, in_demo=settings.demo)
         self.unanswered = Unanswered(database, clock)

@@ -138,3 +138,4 @@ def test_the_wheel_holds_a_conversation_away_from_the_checkout(tmp_path):
         text=True,
     )
     assert "NB-DSP-" in result.stdout, result.stderr
+    assert "Help page: 24 passages" in result.stderr

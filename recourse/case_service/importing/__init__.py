@@ -3,5 +3,6 @@
 from recourse.case_service.importing.hints import Hints
 from recourse.case_service.importing.loading import Progress, Report, load
 from recourse.case_service.importing.problems import BookError
+from recourse.case_service.importing.sources import table_files
 
-__all__ = ["BookError", "Hints", "Progress", "Report", "load"]
+__all__ = ["BookError", "Hints", "Progress", "Report", "load", "table_files"]

@@ -50,7 +50,7 @@ def open_book(path: Path, hints: Hints, problems: Problems) -> Iterator[Book]:
     found: dict[str, Source] = {}
     passed_over: list[str] = []
     with ExitStack() as open_files:
-        for file in _files(path):
+        for file in table_files(path):
             try:
                 sheets = _sheets(file, hints, open_files)
                 sources = _sources(file, sheets, alone=file == path)
@@ -67,7 +67,8 @@ def open_book(path: Path, hints: Hints, problems: Problems) -> Iterator[Book]:
         yield Book([found[table.name] for table in TABLES if table.name in found], passed_over)
 
 
-def _files(path: Path) -> list[Path]:
+def table_files(path: Path) -> list[Path]:
+    """The files that may hold a table."""
     try:
         if path.is_file():
             return [path]

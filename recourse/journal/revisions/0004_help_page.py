@@ -12,6 +12,7 @@ def upgrade() -> None:
         "help_pages",
         sa.Column("version", sa.Text(), primary_key=True),
         sa.Column("passages", sa.JSON(), nullable=False),
+        sa.Column("demo", sa.Boolean(), nullable=False),
         sa.Column("encoder", sa.Text()),
         sa.Column("meanings", sa.LargeBinary()),
     )
