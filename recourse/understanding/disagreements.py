@@ -89,7 +89,8 @@ _BARE_WINDOW = re.compile(
 _NOT_A_WINDOW = re.compile(
     r"(?:process|inspect|issue|\bpa(?:y|id)\b|credited|refunded|appear"
     r"|\btakes?\b(?! \w*\s?(?:back|return))"
-    r"|\ballow\b(?! returns)|\breach|restock|complete|\blasts? for|\bvalid|expire|\blabel|\bcode\b|\bhold|\bheld"
+    r"|\ballow\b(?! returns)|\breach|restock|complete|\blasts? for"
+    r"|\bvalid|expire|\blabel|\bcode\b|\bhold|\bheld"
     r"|\b(?:we|we'll|will)(?: \w+)? (?:refund|email|reply|respond|contact|send|ship|credit)"
     r"|\brefunds? (?:is|are|will|should|goes)|\b(?:get|receive|see) (?:a|your|the) (?:refund|money)"
     rf"|\breturns?(?: \w+)? arrives?)(?:(?!{_RETURN})[^;])*{_IT}"
@@ -98,7 +99,8 @@ _NOT_A_WINDOW = re.compile(
     rf"|\b(?:money|funds|deposit|payment|amount)(?: \w+){{1,3}} returned[^;]*{_IT}"
     rf"|\b(?:once|after|when) [^,]*(?:\breturn\b|label|approv)[^;]*{_IT}(?! (?:of|from) deliver)"
     rf"|{_IT} (?:of|from|after) (?:\w+ ){{0,4}}?"
-    r"(?:request|start|approv|creat|open|print|regist|tell|exchange|notif|label|it reach|us\b|we receiv"
+    r"(?:request|start|approv|creat|open|print|regist|tell|exchange"
+    r"|notif|label|it reach|us\b|we receiv"
     r"|(?:your|the) return|return)"
 )
 
@@ -109,7 +111,8 @@ _FEE_NAME = (
 _FEE = re.compile(
     rf"{_FEE_NAME}(?: (?:of|is|are|a|flat|just|only))*[:;]? \(?{_IT}"
     rf"|{_IT}(?: flat)? {_FEE_NAME}"
-    rf"|{_RETURNS}{_POSTAGE}(?: by \w+)?(?: will)?(?: (?:costs?|is|are|have|incurs?|carry|carries)|[:;])"
+    rf"|{_RETURNS}{_POSTAGE}(?: by \w+)?(?: will)?(?: (?:costs?|is"
+    rf"|are|have|incurs?|carry|carries)|[:;])"
     rf"(?: (?:a|flat|just|only|fee|of|you|subject to))* {_IT}"
     rf"|\b(?:charge|costs?|fee of|pay)(?: a| flat)* {_IT}(?: \w+){{0,2}} (?:for|per|to|on)"
     rf"(?: \w+){{0,2}} {_RETURN}"
