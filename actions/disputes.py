@@ -95,7 +95,7 @@ def _with_latest_offered(heard: Heard[DisputeWish]) -> Heard[DisputeWish]:
     if not in_vain or "waits" in heard.reading.signals:
         return heard
     latest = sorted(heard.visit.account.charges, key=lambda charge: charge.date, reverse=True)
-    unlike = {labels.charge(charge, turn.today): charge.transaction_id for charge in latest}
+    unlike = {turn.charge_label(charge): charge.transaction_id for charge in latest}
     recent = tuple(unlike.values())[:LISTED]
     if len(recent) > 1:
         turn.say("utter_recent_charges")
@@ -135,7 +135,7 @@ def _claim(heard: Heard[DisputeWish], charge: Charge) -> Facts | None:
 def _proposal(visit: Visit, wish: DisputeWish, charge: Charge, amount: Decimal) -> Proposal:
     turn, account = visit.turn, visit.account
     original = account.charge(wish.original_id or "") if wish.reason == "duplicate" else None
-    label = labels.charge(charge, turn.today)
+    label = turn.charge_label(charge)
     disputed = [visit.label("dispute", charge_id) for charge_id in visit.filed_subjects("dispute")]
     unblocked = account.live_case("card_block", charge.card.card_id) is None
     return Proposal(
@@ -153,7 +153,7 @@ def _proposal(visit: Visit, wish: DisputeWish, charge: Charge, amount: Decimal) 
         shown={
             "reason": wish.reason or disputes.MILDEST_REASON,
             "part": reports.disputed_part(amount, charge),
-            "original_on": labels.day(original.date) if original else "",
+            "original_on": turn.day(original.date) if original else "",
             "same_day": original is not None and original.date == charge.date,
             "twin_filed": label in disputed,
             "afterword": "utter_can_block_card" if wish.reason in DISOWNED and unblocked else None,

@@ -71,13 +71,14 @@ def _tell_ticket(turn: Turn, ticket: Ticket) -> None:
 
 def _tell_filing(visits: list[Visit], message: Message) -> None:
     turn = visits[0].turn
+    bank = "bank" in turn.settings.open_lines
     for visit in visits:
         for kind in _KINDS[visit.line]:
             if subject_id := visit.subject_quoted(kind, message.codes):
                 reports.tell_standing(visit, kind, subject_id, visit.standing(kind, subject_id))
                 return
     if any(topics.is_a_reference(said) for said in message.codes):
-        turn.say("utter_no_such_reference")
+        turn.say("utter_no_such_reference", bank=bank)
         return
     for visit in visits:
         if latest := _latest(visit):
@@ -86,7 +87,7 @@ def _tell_filing(visits: list[Visit], message: Message) -> None:
     if ticket := turn.journal.tickets.get(turn.slots.get("desk_ticket") or ""):
         _tell_ticket(turn, ticket)
     else:
-        turn.say("utter_nothing_filed")
+        turn.say("utter_nothing_filed", bank=bank)
 
 
 def _latest(visit: Visit) -> tuple[CaseKind, str] | None:

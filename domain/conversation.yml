@@ -122,6 +122,12 @@ responses:
     - text: >-
         I have just been updated, and lost my place. Your last message filed nothing. Please tell
         me again what you need.
+  utter_page_invitation:
+    - text: >-
+        {% if about.bank and about.shop %}Dispute a charge or return an item.
+        {%- elif about.bank %}Dispute a charge or block a card.
+        {%- else %}Return or exchange an item.{% endif %}
+      metadata: {template: jinja}
   utter_still_there:
     - text: Are you still there?
   utter_one_moment:
@@ -141,7 +147,7 @@ responses:
   utter_store_unavailable:
     - text: >-
         I can't save anything just now, so nothing was filed from that message. Please contact us
-        again in a little while.{% if about and about.emergency_number %} If your card is lost or
+        again in a little while.{% if about.emergency_number %} If your card is lost or
         stolen, call {{ about.emergency_number }} at once.{% endif %}
       metadata: {template: jinja}
   utter_offer_to_carry_on:

@@ -42,6 +42,10 @@ responses:
         Is it about a card, or an order? For a card, tell me your full name and date of birth. For
         an order, tell me its number.
   utter_no_such_reference:
-    - text: I can't find that reference on your account.
+    - text: >-
+        I can't find that reference on your {{ 'account' if about.bank else 'orders' }}.
+      metadata: {template: jinja}
   utter_nothing_filed:
-    - text: I can't find anything filed on your account.
+    - text: >-
+        I can't find {{ 'anything filed on your account' if about.bank else 'any request on your orders' }}.
+      metadata: {template: jinja}

@@ -21,18 +21,19 @@ def money(amount: Decimal, currency: str) -> str:
     return f"{figure} {_NAMES.get(currency, currency)}"
 
 
-def day(when: date) -> str:
-    return f"{when.day} {when:%B}"
+def day(when: date, *, american: bool = False) -> str:
+    return f"{when:%B} {when.day}" if american else f"{when.day} {when:%B}"
 
 
 def card(owned: Card) -> str:
     return f"{owned.kind} card ending {owned.last_four}"
 
 
-def charge(made: Charge, today: date) -> str:
-    amount = money(made.amount, made.currency)
-    year = f" {made.date.year}" if (today - made.date).days > _OBVIOUS_YEAR_DAYS else ""
-    return f"{amount} at {made.merchant} on {day(made.date)}{year}, on your {card(made.card)}"
+def charge(made: Charge, today: date, *, american: bool = False) -> str:
+    amount, when = money(made.amount, made.currency), day(made.date, american=american)
+    if (today - made.date).days > _OBVIOUS_YEAR_DAYS:
+        when += f", {made.date.year}" if american else f" {made.date.year}"
+    return f"{amount} at {made.merchant} on {when}, on your {card(made.card)}"
 
 
 def item(bought: Item) -> str:

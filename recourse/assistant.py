@@ -32,10 +32,14 @@ class Assistant:
         return await self.receive(Incoming(sender, text, token, heard_question))
 
     async def receive(self, message: Incoming) -> list[Reply]:
-        return await self._gateway.carry(message, self._answer)
+        replies = await self._gateway.carry(message, self._answer)
+        return [self.engine.domain.named(reply) for reply in replies]
 
     def phrase(self, name: str) -> str:
-        return self.engine.domain.render(name, {}).text
+        """A sentence that a channel says by itself. It may depend on which lines are open."""
+        lines = self.runtime.settings.open_lines
+        about = {"bank": "bank" in lines, "shop": "shop" in lines}
+        return self.engine.domain.render(name, {"about": about}).text
 
     async def close(self) -> None:
         """Waits for the turns in hand."""

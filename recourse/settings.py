@@ -28,7 +28,10 @@ from recourse.urls import service_url, web_url
 
 VENDOR_KEYS = ("rasa_license", "anthropic_api_key", "speechmatics_api_key", "rime_api_key")
 _SECRETS = ("service_token", "desk_token", "customer_secret", "channel_token", "webhook_secret")
-_FREE_TEXT = ("state", "bank_name", "shop_name", "return_address", "emergency_number", *_SECRETS)
+_FREE_TEXT = (
+    *("state", "wording", "bank_name", "shop_name", "return_address", "emergency_number"),
+    *_SECRETS,
+)
 _GUARDS = (
     *("token_only", "identity_minutes", "consent_minutes", "lockout_failures", "lockout_hours"),
     *("transcript_days", *_SECRETS),
@@ -56,6 +59,7 @@ class Settings(BaseModel):
     bank_prefix: _Prefix = Policy.bank_prefix
     shop_prefix: _Prefix = Policy.shop_prefix
     locale: str = "en_GB"
+    wording: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     review_days: PositiveInt = Policy.review_days
     dispute_window_days: PositiveInt | None = None
     return_window_days: PositiveInt = Policy.return_window_days
@@ -134,6 +138,12 @@ class Settings(BaseModel):
 
         pattern = get_date_format("short", self.locale).pattern
         return pattern.index("d") < pattern.index("M")
+
+    @cached_property
+    def american(self) -> bool:
+        from babel import Locale
+
+        return Locale.parse(self.locale).territory == "US"
 
     @property
     def open_lines(self) -> tuple[Line, ...]:

@@ -85,4 +85,4 @@ def _disclose_the_demo(turn: Turn) -> None:
 def _say_outage(turn: Turn, nothing_filed: str) -> None:
     """It is untrue that nothing was filed if this turn wrote, and then went on to another item."""
     wrote = turn.slots.get("written_at") == turn.latest.at
-    turn.say("utter_cannot_go_on" if wrote else nothing_filed)
+    turn.say("utter_cannot_go_on" if wrote else nothing_filed, emergency_number="")

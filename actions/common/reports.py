@@ -134,7 +134,7 @@ def _tell_stages(turn: Turn, case: Case) -> None:
             "utter_how_to_send",
             label=details.get("label") or "",
             address=turn.settings.return_address or "",
-            drop_off_by=labels.day(date.fromisoformat(by)) if by else "",
+            drop_off_by=turn.day(date.fromisoformat(by)) if by else "",
         )
     else:
         turn.say(f"utter_shipment_{stages['shipment']}", label=details.get("label") or "")

@@ -15,7 +15,8 @@ from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 from rasa_sdk.interfaces import Tracker
 
-from lib.records import Account
+from lib import labels
+from lib.records import Account, Charge
 from recourse.channel.envelope import Envelope
 from recourse.runtime import Runtime
 from recourse.understanding import commands
@@ -250,6 +251,12 @@ class Turn:
         is_plain = isinstance(value, str | bool | None)
         return value if is_plain else _adapter(type(value)).dump_python(value, mode="json")
 
+    def day(self, when: date) -> str:
+        return labels.day(when, american=self.settings.american)
+
+    def charge_label(self, charge: Charge) -> str:
+        return labels.charge(charge, self.today, american=self.settings.american)
+
     def rendered(self, response: str, **about: object) -> list[str]:
         """Each variation, as it would be said now."""
         texts = (variation["text"] for variation in self.responses[response])
@@ -261,7 +268,7 @@ class Turn:
         A reply never opens as the last one did, so no caller hears the same one twice running.
         """
         last = [] if self.has_spoken() else self.last_replies()
-        if last and last[0]["text"] in self.rendered(response, **about):
+        if last and (last[0]["text"] or "").strip() in self.rendered(response, **about):
             reworded = f"{response}_again"
             if reworded in self.responses:
                 response = reworded

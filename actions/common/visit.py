@@ -123,7 +123,7 @@ class Visit:
         account = self.account
         if kind == "dispute":
             charge = account.charge(subject_id)
-            return labels.charge(charge, self.turn.today) if charge else ""
+            return self.turn.charge_label(charge) if charge else ""
         if kind == "card_block":
             return labels.card(card) if (card := account.card(subject_id)) else ""
         return labels.item(item) if (item := account.item(subject_id)) else ""

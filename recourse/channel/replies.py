@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+READ_BACK_PREFIX = "utter_confirm_"
+
 
 @dataclass(frozen=True)
 class Reply:

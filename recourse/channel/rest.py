@@ -40,7 +40,7 @@ def reply_body(incoming: Incoming, replies: list[Reply]) -> list[dict[str, Any]]
     body: list[dict[str, Any]] = [
         {"recipient_id": incoming.sender, "text": reply.text} for reply in replies
     ]
-    if replies and (buttons := buttons_for(replies[-1].text)):
+    if replies and (buttons := buttons_for(replies[-1].text, replies[-1].name)):
         body[-1]["buttons"] = buttons
     return body
 

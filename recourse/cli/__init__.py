@@ -16,6 +16,7 @@ from recourse.cli.serving import announce, case_service, serve
 from recourse.cli.staff import staff
 from recourse.cli.talk import talk
 from recourse.cli.understand import understand
+from recourse.cli.wording import wording
 from recourse.errors import RecourseError
 
 app = typer.Typer(
@@ -26,7 +27,7 @@ app = typer.Typer(
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(chat, talk, serve, case_service, run, inspect, train, validate, test_rasa),
-    *(understand, check_service, doctor, reset),
+    *(understand, wording, check_service, doctor, reset),
 )
 for command in _COMMANDS:
     app.command()(command)

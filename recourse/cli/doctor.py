@@ -27,6 +27,7 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
         "Engine": _engine,
         "Keys": _keys,
         "Variables": lambda _: _variables(context.obj),
+        "Wording": _wording,
         "Understanding": _understanding,
         "Speech": _speech,
         "Database": _database,
@@ -48,7 +49,7 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
 def _engine(settings: Settings) -> str:
     from recourse.engine.dialogue import Engine
 
-    flows = len(Engine(settings.changed(anthropic_api_key=None)).flows)
+    flows = len(Engine(settings.changed(anthropic_api_key=None, wording=None)).flows)
     if settings.rasa_license and not find_spec("rasa"):
         raise SettingsError("RASA_LICENSE is set, but rasa-pro is not installed: run `make train`")
     engine = "Rasa Pro" if settings.rasa_license else "built-in"
@@ -66,6 +67,18 @@ def _variables(doubts: list[str] | None) -> str:
     if doubts:
         raise SettingsError("\n         ".join(doubts))
     return "all valid"
+
+
+def _wording(settings: Settings) -> str:
+    from recourse.engine.domain import Domain
+    from recourse.project import PROJECT_ROOT
+    from recourse.wording import sentences
+
+    texts = Domain.load(PROJECT_ROOT / "domain").texts
+    ours, theirs = sentences(texts, settings.changed(wording=None)), sentences(texts, settings)
+    own = f", with {len(theirs.items() - ours.items())} of {len(ours)} sentences changed"
+    english = "American" if settings.american else "British"
+    return f"{english} English" + (f"{own} by {settings.wording}" if settings.wording else "")
 
 
 def _understanding(settings: Settings) -> str:

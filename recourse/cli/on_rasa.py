@@ -54,7 +54,8 @@ def serve_on_rasa(settings: Settings, host: str, port: int, *, inspector: bool) 
 def compare_engines(settings: Settings) -> int:
     """Rasa's own test runner judges the assertions; then both engines' replies are compared."""
     tests = scripts.load(CONVERSATION_TESTS)
-    launcher.train_if_needed(settings)
+    # The tests expect our own words, whatever the company's are.
+    launcher.train_if_needed(settings.changed(wording=None, locale=Settings().locale))
     with stopping_cleanly():
         with _staged(settings, tests) as runtime:
             arguments = ["test", "e2e", str(CONVERSATION_TESTS), *launcher.model_arguments()]

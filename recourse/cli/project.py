@@ -75,12 +75,13 @@ def inspect(
 def validate(
     folder: Annotated[Path | None, Argument(help="A copy of the project to check instead.")] = None,
 ) -> None:
-    """Check the flows, domain and gate. Needs no licence; with one, Rasa's CLI checks too."""
+    """Check the flows, domain, wording and gate. With a licence, Rasa's CLI checks too."""
     import logging
 
     from recourse import validation
     from recourse.project import PROJECT_ROOT
     from recourse.rasa import launcher
+    from recourse.rasa.worded_domain import worded_domain
     from recourse.settings import Settings
 
     settings, root = Settings.from_env(), (folder or PROJECT_ROOT).resolve()
@@ -89,11 +90,12 @@ def validate(
         raise ProjectError(
             "the project is not valid:" + "".join(f"\n- {fault}" for fault in faults)
         )
-    announce("Our checks pass.")
-    launcher.require_rasa_pro()
-    from recourse.rasa import static_checks
+    with worded_domain(settings, root) as domain:
+        announce("Our checks pass.")
+        launcher.require_rasa_pro()
+        from recourse.rasa import static_checks
 
-    static_checks.check(root)
+        static_checks.check(root, domain.folder)
     announce("Rasa's static checks pass.")
     if settings.rasa_license:
         launcher.validate(settings, root)

@@ -43,7 +43,8 @@ class Engine:
         own_records: OwnRecords | None = None,
     ) -> None:
         self._own_records = own_records
-        self.domain, self.flows = Domain.load(root / "domain"), Flows.load(root / "data")
+        self.domain = Domain.load(root / "domain").worded(settings)
+        self.flows = Flows.load(root / "data")
         if faults := list(broken_links(self.flows, self.domain)):
             raise ProjectError("; ".join(faults))
         descriptions = {flow.id: flow.description for flow in self.flows.values()}

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from recourse.channel.replies import Reply
+from recourse import wording
+from recourse.channel.replies import READ_BACK_PREFIX, Reply
 from recourse.errors import ProjectError
-from recourse.project import read_yaml
+from recourse.project import PROJECT_ROOT, read_yaml
+from recourse.settings import Settings
+from recourse.wording.samples import shape_of
+from recourse.wording.templates import as_template
 
 
 def _never_none(value: object) -> object:
@@ -60,6 +64,32 @@ class Domain:
         minutes = session["session_expiration_time"]
         return cls(merged["slots"], merged["responses"], frozenset(actions), minutes)
 
+    @property
+    def texts(self) -> dict[str, str]:
+        return {name: response["text"] for name, (response,) in self.responses.items()}
+
+    def worded(self, settings: Settings) -> Domain:
+        """In the locale's words, and under the company's wording file, which is checked."""
+        ours, responses = self.texts, dict(self.responses)
+        for name, text in wording.sentences(ours, settings).items():
+            if text != ours[name]:
+                kept = {key: v for key, v in responses[name][0].items() if key != "metadata"}
+                template = as_template(text)
+                jinja = {"metadata": {"template": "jinja"}} if "{" in template else {}
+                responses[name] = [kept | {"text": template} | jinja]
+        return replace(self, responses=responses)
+
+    def named(self, reply: Reply) -> Reply:
+        """Knows a read-back by its words, which are all that Rasa or a redelivery gives."""
+        if reply.name or not reply.text.rstrip().endswith("?"):
+            return reply
+        names = (
+            name
+            for name, text in self.texts.items()
+            if name.startswith(READ_BACK_PREFIX) and shape_of(text).match(reply.text.strip())
+        )
+        return replace(reply, name=next(names, ""))
+
     def is_controlled(self, slot: str) -> bool:
         return bool(self.slots[slot]["mappings"][0]["type"] == "controlled")
 
@@ -70,7 +100,14 @@ class Domain:
             rendered = _template(text).render(values) if "metadata" in response else text
         except (KeyError, jinja2.TemplateError) as error:
             raise ProjectError(f"{name} cannot be said: {error}") from error
-        return Reply(rendered, name, protected=not response.get("allow_interruptions", True))
+        protected = not response.get("allow_interruptions", True)
+        return Reply(rendered.strip(), name, protected)
+
+
+@cache
+def domain_from_env() -> Domain:
+    """For the parts that Rasa builds. Read once, since its model holds the wording of its start."""
+    return Domain.load(PROJECT_ROOT / "domain").worded(Settings.from_env())
 
 
 def _check_slot(name: str, slot: Mapping[str, Any]) -> None:

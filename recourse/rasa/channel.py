@@ -15,9 +15,8 @@ from recourse import runtime
 from recourse.channel import rest
 from recourse.channel.gateway import Admitted, Gateway, outage_details, widen_thread_pool
 from recourse.channel.replies import Answered, Reply
-from recourse.engine.domain import Domain
+from recourse.engine.domain import domain_from_env
 from recourse.errors import MessageRefused
-from recourse.project import PROJECT_ROOT
 
 OnNewMessage = Callable[[UserMessage], Awaitable[Any]]
 
@@ -28,11 +27,12 @@ class GuardedRestInput(RestInput):
         """Built at the first request, so in the worker and the event loop that will use it."""
         wiring = runtime.current()
         widen_thread_pool(wiring.settings.max_concurrent_turns)
-        domain = Domain.load(PROJECT_ROOT / "domain")
+        domain = domain_from_env()
         out_of_order = domain.render("utter_store_unavailable", outage_details(wiring.settings))
         return Gateway(wiring.journal, wiring.sealer, out_of_order)
 
     def blueprint(self, on_new_message: OnNewMessage) -> Blueprint:
+        domain_from_env()  # A fault in the wording must stop the start, and not the first caller.
         routes = Blueprint("guarded_rest")
 
         @routes.get("/")
@@ -71,7 +71,7 @@ class GuardedRestInput(RestInput):
             )
             return Answered([Reply(said["text"]) for said in output.messages if "text" in said])
 
-        replies = await self._gateway.carry(incoming, rasa)
+        replies = list(map(domain_from_env().named, await self._gateway.carry(incoming, rasa)))
         return response.json(rest.reply_body(incoming, replies))
 
 

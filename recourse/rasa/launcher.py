@@ -14,11 +14,14 @@ from pathlib import Path
 
 from recourse.errors import ProjectError, SettingsError
 from recourse.project import PROJECT_ROOT
+from recourse.rasa.worded_domain import worded_domain
 from recourse.settings import Settings
 
 REST_CHANNEL = "recourse.rasa.channel.GuardedRestInput"
 MODELS = Path("models")
 STOP_SECONDS = 20
+# Beside each model: the digest of the wording that it was trained with.
+_WORDING_NOTE = ".wording"
 _NOT_INSTALLED = "rasa-pro is not installed: in a checkout, run `make validate`, which installs it"
 
 
@@ -28,8 +31,11 @@ def require_rasa_pro() -> None:
 
 
 def train(settings: Settings) -> None:
-    if finish(settings, "train", *_sources(PROJECT_ROOT), "--out", str(MODELS)):
-        raise ProjectError("`rasa train` failed, for the reasons above")
+    with worded_domain(settings, PROJECT_ROOT) as domain:
+        if finish(settings, "train", *_sources(PROJECT_ROOT, domain.folder), "--out", str(MODELS)):
+            raise ProjectError("`rasa train` failed, for the reasons above")
+    if model := _latest_model():
+        model.with_suffix(_WORDING_NOTE).write_text(domain.changes)
 
 
 def train_if_needed(settings: Settings) -> None:
@@ -38,14 +44,20 @@ def train_if_needed(settings: Settings) -> None:
         for files in ("config.yml", "data/*.yml", "domain/*.yml")
         for path in PROJECT_ROOT.glob(files)
     ]
-    trained = max((model.stat().st_mtime for model in MODELS.glob("*.tar.gz")), default=0)
-    if trained < max(path.stat().st_mtime for path in sources):
+    with worded_domain(settings, PROJECT_ROOT) as domain:
+        model = _latest_model()
+    if (
+        model is None
+        or model.stat().st_mtime < max(path.stat().st_mtime for path in sources)
+        or _wording_of(model) != domain.changes
+    ):
         train(settings)
 
 
 def validate(settings: Settings, root: Path) -> None:
-    if finish(settings, "data", "validate", *_sources(root)):
-        raise ProjectError("`rasa data validate` failed, for the reasons above")
+    with worded_domain(settings, root) as domain:
+        if finish(settings, "data", "validate", *_sources(root, domain.folder)):
+            raise ProjectError("`rasa data validate` failed, for the reasons above")
 
 
 def run_arguments(host: str, port: int, *, inspector: bool) -> list[str]:
@@ -85,14 +97,23 @@ def running(settings: Settings, arguments: Sequence[str]) -> Iterator[subprocess
             process.wait()
 
 
-def _sources(root: Path) -> list[str]:
+def _latest_model() -> Path | None:
+    return max(MODELS.glob("*.tar.gz"), key=lambda model: model.stat().st_mtime, default=None)
+
+
+def _wording_of(model: Path) -> str:
+    note = model.with_suffix(_WORDING_NOTE)
+    return note.read_text() if note.exists() else ""
+
+
+def _sources(root: Path, domain: Path) -> list[str]:
     files = {
-        "config": "config.yml",
-        "domain": "domain",
-        "data": "data",
-        "endpoints": "endpoints.yml",
+        "config": root / "config.yml",
+        "domain": domain,
+        "data": root / "data",
+        "endpoints": root / "endpoints.yml",
     }
-    return [part for flag, name in files.items() for part in (f"--{flag}", str(root / name))]
+    return [part for flag, path in files.items() for part in (f"--{flag}", str(path))]
 
 
 def _executable() -> str:

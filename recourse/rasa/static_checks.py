@@ -50,19 +50,19 @@ _HARMLESS_PATTERNS = {
 }
 
 
-def check(root: Path) -> None:
+def check(root: Path, domain: Path = Path("domain")) -> None:
     configure_structlog(logging.ERROR)
     with chdir(root):
         try:
-            _check_project()
+            _check_project(domain)
         except (RasaException, TypeError) as error:
             raise ProjectError(f"Rasa cannot load the project: {error}") from error
 
 
-def _check_project() -> None:
+def _check_project(domain: Path) -> None:
     configuration = Configuration.initialise_endpoints(Path("endpoints.yml"))
     configuration.initialise_sub_agents(None).initialise_credentials(Path("integrations.yml"))
-    importer = TrainingDataImporter.load_from_config("config.yml", "domain", ["data"])
+    importer = TrainingDataImporter.load_from_config("config.yml", str(domain), ["data"])
     validator = Validator.from_importer(importer)
     if failed := [name for name in _VALIDATOR_CHECKS if not getattr(validator, name)()]:
         raise ProjectError(f"Rasa's Validator fails {', '.join(failed)}, for the reasons above")

@@ -215,7 +215,8 @@ class Call:
 
     def _say(self, text: str, name: str = "") -> None:
         self._send({"type": "reply", "text": text, "name": name})
-        self._script.add_aside(text)
+        # However a company words it, a yes may be the answer to this and not to a read-back.
+        self._script.add_aside(text, asks=name == "utter_still_there")
 
     def _hush(self) -> None:
         if self._speaking:

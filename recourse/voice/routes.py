@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import html
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, FastAPI, HTTPException, WebSocket, WebSocketDisconnect, status
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse, Response
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from recourse.assistant import Assistant
@@ -28,7 +29,7 @@ START_SECONDS = 10.0
 IDLE_SECONDS = 300.0
 
 _FILES = {file.name: file for file in (Path(__file__).parent / "page").iterdir()}
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES = {".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -70,11 +71,15 @@ def create_router(
     router.add_api_websocket_route(SOCKET_PATH, switchboard.connect)
 
     @router.get(PAGE_PATH)
-    def page() -> FileResponse:
-        return page_file("index.html")
+    def page() -> Response:
+        invitation = html.escape(assistant.phrase("utter_page_invitation"))
+        text = _FILES["index.html"].read_text("utf-8").replace("{{ invitation }}", invitation)
+        return HTMLResponse(text, headers=_HEADERS)
 
     @router.get(PAGE_PATH + "/{name}")
-    def page_file(name: str) -> FileResponse:
+    def page_file(name: str) -> Response:
+        if name == "index.html":
+            return page()
         if not (file := _FILES.get(name)):
             raise HTTPException(status.HTTP_404_NOT_FOUND, "The page has no such file.")
         return FileResponse(file, headers=_HEADERS, media_type=_TYPES.get(file.suffix))

@@ -55,12 +55,12 @@ class Script:
         self._owed = []
         self._unheard |= {line.id: line for line in (*owed, *lines)}
 
-    def add_aside(self, text: str, *, filler: bool = False) -> None:
+    def add_aside(self, text: str, *, filler: bool = False, asks: bool = False) -> None:
         """Something that the call says by itself, which the conversation knows nothing of."""
         lines = [Line(next(self._ids), sentence, filler=filler) for sentence in sentences(text)]
         self._unheard |= {line.id: line for line in lines}
         # "Are you still there?" "Yes."
-        if "?" in text:
+        if asks or "?" in text:
             self.question_displaced, self._closing_question = True, None
 
     def ask_again(self) -> None:

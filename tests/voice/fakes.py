@@ -54,7 +54,7 @@ class FakeAssistant:
         return await answer() if callable(answer) else [answer]
 
     def phrase(self, name):
-        return PHRASES[name]
+        return (PHRASES | {"utter_page_invitation": "Say what you need."})[name]
 
 
 class FakeVoice:

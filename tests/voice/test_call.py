@@ -184,7 +184,9 @@ async def test_a_typed_yes_answers_the_read_back_on_the_screen(dial):
 
 
 @pytest.mark.parametrize("answer", [Page.say, Page.type])
-async def test_yes_to_are_you_still_there_is_not_consent(dial, monkeypatch, answer):
+@pytest.mark.parametrize("nudge", ["Are you still there?", "Say yes if you can hear me."])
+async def test_yes_to_are_you_still_there_is_not_consent(dial, monkeypatch, answer, nudge):
+    monkeypatch.setitem(PHRASES, "utter_still_there", nudge)
     page = await dial(READ_BACK, READ_BACK, ANSWER)
     await page.say("The cafe.")
     with monkeypatch.context() as patch:

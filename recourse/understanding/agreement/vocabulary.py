@@ -205,7 +205,9 @@ _KEEPING = """
     | no need (to return|for the return) | not (sending (it|them) back|returning)
 """
 _STARTING = "set (it|that|this) up | get (it|that|this) (started|going)"
-_UNDOING = words("withdraw withdrawn cancel cancelled drop close retract remove scrap undo")
+_UNDOING = words(
+    "withdraw withdrawn cancel cancelled canceled drop close retract remove scrap undo"
+)
 _UNDOING |= words("void ditch bin kill axe revoke rescind")
 _CALLING_OFF = "call (it|that) off | call off | take it (back|off) | get rid of it | pull it"
 _CALLING_OFF += " | close it (out|down)"

@@ -51,8 +51,8 @@ ORDINARY = (
     authorize automatic automatically available away awful back bad balance bank basically because
     been before being believe belong best better between big bigger biggest birthday bit bless
     block bloody bogus both bother bought box boyfriend branch bring broke broken brother business
-    busy buy bye call came cancel cancelled cannot cant card care cash certain certainly chance
-    change chargeback cheap cheaper cheapest check checking cheers child choice choose clear
+    busy buy bye call came cancel canceled cancelled cannot cant card care cash certain certainly
+    chance change chargeback cheap cheaper cheapest check checking cheers child choice choose clear
     clothes clue come company complain complaint completely confirm contact contactless contest
     continue correct cost couldnt country couple course credit currency current customer dad
     damage damn date daughter dear decide deduct defective definitely deliver delivery detail did

@@ -21,7 +21,8 @@ from recourse.understanding.resolving.words import Word, find_words, is_ordinary
 from recourse.understanding.values.numbers import ORDINALS
 
 _LEADS = {"from", "at", "called", "named", "meant", "says"}
-_WEAK_LEADS = {"to", "by", "with", "for", "on", "dispute", "recognise", "recognize", "cancelled"}
+_WEAK_LEADS = {"to", "by", "with", "for", "on", "dispute", "recognise", "recognize"}
+_WEAK_LEADS |= {"cancelled", "canceled"}
 _OBJECTS = {"it", "them", "me", "my", "the", "this", "that"}  # so the word before is a verb
 _FOLLOWERS = {stem(word) for word in CHARGE_WORDS} | {"1", "took", "overcharg"}
 _PAYING = _FOLLOWERS | {stem(word) for word in MONEY} | {"paid", "sent", "went"}
