@@ -39,9 +39,9 @@ inspect: for-engine ## Open Rasa's Inspector, with voice (needs RASA_LICENSE)
 train: for-engine ## Train understanding and, with RASA_LICENSE, the Rasa model
 	@$(BIN)/recourse train
 
-tune: installed ## Tune the shipped encoder on data/examples again (needs PyTorch; 10 minutes)
+tune: installed ## Tune the shipped encoder on data/ again (needs PyTorch; 40 minutes)
 	@$(UV) run --locked --with torch --with transformers --with onnx \
-		python -m recourse.understanding.learning.tuning
+		python -m recourse.understanding.learning.tuning $(ARGS)
 
 validate: with-rasa ## Check the flows, domain and gate (no licence needed)
 	@$(BIN)/recourse validate

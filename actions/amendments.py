@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from actions.common import reports
+from actions.common import refunds, reports
 from actions.common.errands import Heard
 from actions.common.facts import Facts
 from actions.common.gate import Proposal
@@ -83,6 +83,7 @@ def _propose(heard: Heard[ReturnWish], item: Item, case: Case) -> Facts | None:
             "asked": reports.describe_choice(terms, account),
             "bought": item.quantity,
             "own": item.variant,
+            **refunds.fee_to_read_back(heard.visit, item, heard.wish, terms["resolution"]),
         },
     )
     heard.visit.turn.set(amendment_proposal=proposal)

@@ -57,11 +57,11 @@ class AdmitConfusion(StepAction):
             count_miss(turn, "utter_cannot_help")
         elif "utter_exception_is_for_desk" in turn.last_responses():
             count_miss(turn, "utter_exception_is_for_desk")
+        elif guess and not turn.slots.get("focus") and _could_mean(turn, guess):
+            turn.set(guess=None if count_miss(turn, None) else guess)
         elif turn.slots.get("focus") or any(r.said for r in turn.latest.reading.requests):
             # It was about the matter in hand, or the start of a story.
             count_miss(turn, "utter_go_on")
-        elif guess and _could_mean(turn, guess):
-            turn.set(guess=None if count_miss(turn, None) else guess)
         elif not count_miss(turn):
             turn.say("utter_help", **offer(turn))
         return "done"

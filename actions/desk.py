@@ -14,6 +14,9 @@ from lib.policy import Line
 from recourse.errors import ServiceUnavailable
 from recourse.journal.tickets import Matter
 
+_URGENT = {"in_distress": "distress", "complains": "complaint"}
+_NOT_KNOWN = {"utter_no_answer", "utter_no_answer_again", "utter_more_is_for_desk"}
+
 
 class TalkToDesk(StepAction):
     action_name = "action_talk_to_desk"
@@ -26,8 +29,14 @@ class TalkToDesk(StepAction):
                     if verification.line in turn.settings.open_lines:
                         verification.attempt(turn)
         line, focus = handover.likely_line(turn), turn.load("focus", Focus)
-        if matter := _open_matter(turn, line):
+        signals = turn.opener(("talk_to_desk",)).reading.signals
+        if cause := next((topic for signal, topic in _URGENT.items() if signal in signals), None):
+            turn.say(f"utter_{cause}_is_for_desk")
+            handover.to_desk(turn, cause, line, urgent=True)
+        elif matter := _open_matter(turn, line):
             handover.add_to_matter(turn, matter)
+        elif _NOT_KNOWN & set(turn.last_responses()):
+            handover.to_desk(turn, "question", line)
         elif focus and focus.refused and focus.line == line:
             handover.to_desk(turn, "exception", line, focus.subject_id)
         else:

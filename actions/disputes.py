@@ -37,7 +37,8 @@ class DisputeErrand(Errand[DisputeWish]):
         alone, links = self.folded(visit, DisputeWish(), messages), {r.link for r in requests}
         is_new = any(request.flow for request in requests) and "replaces" not in links
         points = any(request.mention.pointer == "other" for request in requests)
-        if not points and is_new and (alone.shortlist or alone.missed or "adds" in links):
+        is_further = "adds" in links and (focus is None or focus.filed)
+        if not points and is_new and (alone.shortlist or alone.missed or is_further):
             return DisputeWish()
         in_focus = (focus.subject_id,) if focus and focus.kind == "dispute" else ()
         return self.left_lately(turn) or DisputeWish(in_focus)

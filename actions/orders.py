@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from actions.common import handover, reports
-from actions.common.answers import tell_return_policy
-from actions.common.base import StepAction
 from actions.common.errands import Errand, Heard
 from actions.common.facts import ErrandAction, Facts
-from actions.common.turn import Message, Turn
+from actions.common.turn import Message
 from actions.common.visit import Visit
-from actions.questions import remember_item
 from lib import labels
+from lib.records import Item
 from recourse.understanding.resolving.items import Purchases
 from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.return_wish import ReturnWish
@@ -45,6 +43,11 @@ def _named(wish: ReturnWish) -> list[str]:
     return [item_id for each in (wish, *wish.queued) for item_id in each.shortlist]
 
 
+def _awaited(visit: Visit) -> list[Item]:
+    today = visit.turn.today
+    return [i for i in visit.account.items if i.delivered_on is None or i.delivered_on > today]
+
+
 class ReportReturns(ErrandAction):
     action_name = "action_report_returns"
     errand = ReturnInquiry()
@@ -74,20 +77,27 @@ class ReportOrder(ErrandAction):
     def establish(self, heard: Heard[ReturnWish]) -> Facts:
         turn = heard.visit.turn
         visit, items, named = heard.visit, heard.visit.account.items, _named(heard.wish)
-        if heard.wish.missed or not items:
+        requests = (request for message in heard.messages for request in message.reading.requests)
+        never_came = any(request.reason == "not_received" for request in requests)
+        if (heard.wish.missed and not never_came) or not items:
             turn.say("utter_item_not_found")
             return {}
-        awaited = [i for i in items if i.delivered_on is None or i.delivered_on > turn.today]
+        if never_came and not named and visit.focus and not visit.focus.filed:
+            named = [visit.focus.subject_id]
+        awaited = _awaited(visit)
         newest = max(items, key=lambda item: item.delivered_on or turn.today).order_id
         meant = [item for item in items if item.item_id in named]
         meant = meant or awaited or [item for item in items if item.order_id == newest]
         for item in meant[:LISTED]:
-            on = "" if item in awaited or not item.delivered_on else labels.day(item.delivered_on)
+            on = "" if item in awaited or not item.delivered_on else turn.day(item.delivered_on)
             turn.say("utter_delivery", subject=labels.item(item), delivered_on=on)
         if len(meant) > LISTED:
             turn.say("utter_there_are_more", count=len(meant) - LISTED)
         if len(meant) == 1:
             visit.focus_on("return", meant[0].item_id, awaited=meant[0] in awaited)
+        if never_came and (lost := next((item for item in meant if item not in awaited), None)):
+            turn.say("utter_tracing_is_for_desk")
+            handover.to_desk(turn, "missing_parcel", "shop", lost.order_id, urgent=True)
         return {}
 
 
@@ -96,15 +106,9 @@ class PassOnOrderChange(ErrandAction):
     errand = OrderChange()
 
     def establish(self, heard: Heard[ReturnWish]) -> Facts:
-        heard.visit.turn.say("utter_order_change_is_for_desk")
-        handover.to_desk(heard.visit.turn, "order_change", "shop")
+        turn, named = heard.visit.turn, _named(heard.wish)
+        # We are not told when an order ships, so until it is delivered there may be time to act.
+        may_be_in_time = any(item.item_id in named or not named for item in _awaited(heard.visit))
+        turn.say("utter_order_change_is_for_desk")
+        handover.to_desk(turn, "order_change", "shop", urgent=may_be_in_time)
         return {}
-
-
-class ExplainReturnPolicy(StepAction):
-    action_name = "action_explain_return_policy"
-
-    def perform(self, turn: Turn) -> str:
-        tell_return_policy(turn)
-        remember_item(turn)
-        return "done"

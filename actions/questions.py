@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import ClassVar
 
 from actions import sequels
-from actions.common import answers
+from actions.common import answers, passages, records
 from actions.common.base import StepAction
 from actions.common.identity import identity
 from actions.common.turn import Message, Turn
@@ -15,7 +16,7 @@ from actions.disputes import DISPUTE
 from actions.return_choice import RETURN
 from recourse.errors import ServiceUnavailable
 from recourse.understanding import topics
-from recourse.understanding.reading import Question
+from recourse.understanding.reading import Question, Topic
 from recourse.understanding.resolving.dispute_wish import DisputeWish
 from recourse.understanding.resolving.return_wish import ReturnWish
 
@@ -24,54 +25,89 @@ _ABOUT_A_READ_BACK = {
     "block_answer": "utter_about_card_block",
     "return_answer": "utter_about_return",
 }
+_OF_THE_RULES = ("return_policy", "return_window", "return_fee", "refund_timing")
 
 
 class AnswerQuestion(StepAction):
     action_name = "action_answer_question"
+    # What is asked if its flow is started by name, or guessed, with no question.
+    usual_topic: ClassVar[Topic | None] = None
 
     def perform(self, turn: Turn) -> str:
         turn.set(unverified_line=None)
-        message = turn.opener((topics.ANSWER,))
-        asked = [
-            (question, answers.line_asked_of(turn, question)) for question in _asked(turn, message)
-        ]
-        if unverified := next(
-            (line for _, line in asked if line and not identity(turn, line)), None
-        ):
-            turn.set(unverified_line=unverified)
+        message = turn.opener(topics.ANSWERING)
+        if _wants_the_rest(turn, message):
+            passages.tell_the_rest(turn)
+            return "done"
+        asked = [(q, answers.line_asked_of(turn, q)) for q in self._questions(turn, message)]
+        if unverified := [line for _, line in asked if line and not identity(turn, line)]:
+            turn.set(unverified_line=unverified[0])
+            if turn.flow != topics.ANSWER:  # Only that flow verifies.
+                turn.follow_with(topics.ANSWER, at=message.at, then=_waiting(turn, message))
             return "verify"
         for question, line in asked:
+            if question.topic == "general" and not question.passage and _is_taken_up(turn):
+                continue
+            subjects = answers.answer(turn, question, message, _when_not_known(turn))
             if line:
-                visit = Visit(turn, line)
-                _remember(visit, answers.answer_from_records(visit, question, message), message)
-            elif question.topic == "general" and not _is_taken_up(turn):
-                _admit_not_knowing(turn)
+                _remember(Visit(turn, line), subjects, message)
+            elif question.topic in _OF_THE_RULES:
+                _remember_item(turn, question, message)
+        _go_on(turn, message, [question for question, _ in asked])
         return "done"
 
+    def _questions(self, turn: Turn, message: Message) -> list[Question]:
+        """A bare "and the music one?" asks the last question again."""
+        reading = message.reading
+        if reading.questions or self.usual_topic:
+            return list(reading.questions) or [Question(self.usual_topic or "general")]
+        earlier = (q for m in reversed(turn.messages) for q in m.reading.questions[-1:])
+        last = next(earlier, None)
+        return [Question(last.topic, r.mention) for r in reading.requests[-1:] if last]
 
-def _asked(turn: Turn, message: Message) -> list[Question]:
-    """A bare "and the music one?" asks the last question again."""
-    if message.reading.questions or not message.reading.requests:
-        return list(message.reading.questions)
-    earlier = (q for m in reversed(turn.messages) for q in m.reading.questions[-1:])
-    last, mention = next(earlier, None), message.reading.requests[-1].mention
-    return [Question(last.topic, mention)] if last else []
+
+class AnswerAboutRefund(AnswerQuestion):
+    action_name, usual_topic = "action_answer_about_refund", "refund_timing"
+
+
+class ExplainReturnPolicy(AnswerQuestion):
+    action_name, usual_topic = "action_explain_return_policy", "return_window"
+
+
+def _wants_the_rest(turn: Turn, message: Message) -> bool:
+    reading = message.reading
+    agrees = reading.stance == "yes" and "utter_there_is_more_to_hear" in turn.last_responses()
+    return not reading.questions and (agrees or "wants_rest" in reading.signals)
 
 
 def _is_taken_up(turn: Turn) -> bool:
     """What may as well be a request, and names something of theirs, is read back as one."""
     reading = turn.latest.reading
-    in_doubt = reading.guess in topics.FILE.values() and not (turn.open_questions or reading.flows)
-    return in_doubt and not (turn.slots.get("focus") or {}).get("filed") and sequels.take_up(turn)
+    if turn.open_questions or reading.flows:
+        return False
+    if (turn.slots.get("focus") or {}).get("filed"):
+        return sequels.take_up(turn, by_name_too=False)
+    return reading.guess in topics.FILE.values() and sequels.take_up(turn)
 
 
-def _admit_not_knowing(turn: Turn) -> None:
-    about = next(filter(None, map(_ABOUT_A_READ_BACK.get, turn.open_questions[-1:])), None)
-    if about or turn.open_questions or turn.slots.get("focus") or turn.latest.reading.flows:
-        turn.say(about or "utter_no_answer")
-    else:
-        turn.say("utter_cannot_help")
-        turn.say("utter_help", **answers.offer(turn))
+def _when_not_known(turn: Turn) -> str:
+    return next(filter(None, map(_ABOUT_A_READ_BACK.get, turn.open_questions[-1:])), "")
+
+
+def _waiting(turn: Turn, message: Message) -> str | None:
+    """A request that came beside the question, after a yes."""
+    handed = turn.slots.get("follow_up") or {}
+    return handed.get("then") if handed.get("at") == message.at else None
+
+
+def _go_on(turn: Turn, message: Message, answered: list[Question]) -> None:
+    is_filed = (turn.slots.get("focus") or {}).get("filed")
+    is_busy = turn.open_questions or message.reading.flows
+    awaits_money = any(q.topic == "refund_timing" and not q.passage for q in answered)
+    if flow := _waiting(turn, message):
+        turn.follow_with(flow, turn.slots["follow_up"]["words"], at=message.at)
+    elif awaits_money and is_filed and not (is_busy or turn.slots.get("written_at") == message.at):
+        turn.follow_with(topics.LATEST_FILING)
 
 
 def _remember(visit: Visit, subjects: tuple[str, ...], message: Message) -> None:
@@ -93,26 +129,10 @@ def _remember(visit: Visit, subjects: tuple[str, ...], message: Message) -> None
         RETURN.set_aside(turn, replace(RETURN.fold(visit, wish, message), queued=()))
 
 
-def remember_item(turn: Turn) -> None:
-    """For a question about the rules or the money, which may name an item in passing."""
-    message = turn.latest
-    if identity(turn, "shop") and message.reading.questions and not turn.open_questions:
+def _remember_item(turn: Turn, question: Question, message: Message) -> None:
+    """A question about the rules may name an item in passing."""
+    if identity(turn, "shop") and question.mention.words and not turn.open_questions:
         with suppress(ServiceUnavailable):
             visit = Visit(turn, "shop")
-            meant = answers.items_meant(visit, message.reading.questions[0], message)
+            meant = records.items_meant(visit, question, message)
             _remember(visit, tuple(item.item_id for item in meant if len(meant) == 1), message)
-
-
-class AnswerAboutRefund(StepAction):
-    action_name = "action_answer_about_refund"
-
-    def perform(self, turn: Turn) -> str:
-        turn.say("utter_no_refund_promise")
-        remember_item(turn)
-        focus = turn.slots.get("focus") or {}
-        just_told = turn.slots.get("written_at") == turn.latest.at
-        if focus.get("filed") and not (
-            turn.open_questions or just_told or turn.latest.reading.flows
-        ):
-            turn.follow_with(topics.LATEST_FILING)
-        return "done"

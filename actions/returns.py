@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from actions import amendments
-from actions.common import handover, reports
+from actions.common import handover, refunds, reports
 from actions.common.base import StepAction
 from actions.common.errands import Heard
 from actions.common.facts import ErrandAction, Facts, NextInQueue
@@ -119,7 +119,8 @@ def _propose(heard: Heard[ReturnWish], item: Item) -> Facts | None:
         names=names_in(item, terms, account),
         terms=terms | {"reason": heard.wish.reason},
         shown=reports.describe_choice(terms, account)
-        | {"bought": item.quantity, "own": item.variant},
+        | {"bought": item.quantity, "own": item.variant}
+        | refunds.fee_to_read_back(heard.visit, item, heard.wish, terms["resolution"]),
     )
     heard.visit.turn.set(return_proposal=proposal)
     return {"item_standing": "returnable"}

@@ -26,10 +26,15 @@ _OFFERS = {
     "utter_can_dispute": "dispute_charge",
     "utter_can_return": "return_item",
     "utter_card_has_no_block": "block_card",
+    "utter_there_is_more_to_hear": topics.ANSWER,
+}
+_TOLD_OF_A_RECORD = {
+    *("utter_charges", "utter_price_paid", "utter_last_day_to_return", "utter_in_stock"),
+    *("utter_delivery", "utter_refund_estimate"),
 }
 
 
-def take_up(turn: Turn) -> bool:
+def take_up(turn: Turn, *, by_name_too: bool = True) -> bool:
     """Hands the turn to the flow that it is about. Any that writes will read back first."""
     if turn.latest.answered or turn.latest.is_command:
         return False
@@ -42,7 +47,8 @@ def take_up(turn: Turn) -> bool:
         if identity(turn, line):
             with suppress(ServiceUnavailable):
                 visit = Visit(turn, line)
-                if flow := _second_thought(visit) or _going_on(visit) or _by_their_records(visit):
+                flow = _second_thought(visit) or _going_on(visit)
+                if flow := flow or (_by_their_records(visit) if by_name_too else None):
                     turn.follow_with(flow, turn.latest.words)
                     return True
     return False
@@ -110,12 +116,16 @@ def _going_on(visit: Visit) -> str | None:
             continue
         heard = errand.fold(visit, left, turn.latest)
         if errand.essence(heard) != errand.essence(left) or heard.queued:
-            was_asking = topics.ANSWER in turn.messages[-2].started if turn.messages[1:] else False
             moved = heard.shortlist != left.shortlist or heard.queued
-            return topics.ANSWER if was_asking and moved and not reading.guess else errand.flows[0]
+            asks_again = moved and not reading.guess and _was_told_of_a_record(turn)
+            return topics.ANSWER if asks_again else errand.flows[0]
         if reading.guess in errand.flows:
             return reading.guess
     return None
+
+
+def _was_told_of_a_record(turn: Turn) -> bool:
+    return not _TOLD_OF_A_RECORD.isdisjoint(turn.last_responses())
 
 
 def _after_all(visit: Visit) -> str | None:

@@ -14,6 +14,7 @@ from functools import partial
 from statistics import median
 
 from bench.deployment import Caller, Deployment, deployed, floor_server, scratch_schema
+from bench.help_page import by_size_of_page
 from bench.training import from_nothing
 from bench.verifying import among_failures
 from bench.worst_message import worst_message
@@ -114,7 +115,7 @@ def with_a_slow_service(name: str, database_url: str = "") -> dict[str, float]:
 
 def main() -> int:
     figures = against_the_floor() | in_a_long_conversation() | among_failures()
-    figures |= worst_message() | from_nothing() | with_a_slow_service("sqlite")
+    figures |= by_size_of_page() | worst_message() | from_nothing() | with_a_slow_service("sqlite")
     if postgres := os.environ.get("RECOURSE_TEST_DATABASE_URL"):
         with scratch_schema(postgres) as url:
             figures |= with_a_slow_service("postgresql", url)
@@ -130,6 +131,7 @@ def main() -> int:
     targets |= {"verified_many_over_few": 1.5, "mismatch_many_over_few": 1.5}
     targets |= {"sqlite_slowest_over_alone": 2, "postgresql_slowest_over_alone": 2}
     targets |= {"worst_message_cpu_s": 0.5, "training_s": 60}
+    targets |= {"large_page_over_small": 1.5, "large_page_mb": 400}
     for name, value in figures.items():
         most = 0 if name.endswith("_errors") else targets.get(name)
         verdict = (

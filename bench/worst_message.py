@@ -20,6 +20,8 @@ from pathlib import Path
 from bench.deployment import case_service, customer_token
 from lib.records import Account, Card, Charge, Customer, Item, Variant
 from recourse.assistant import Assistant
+from recourse.help.demo import demo_passages
+from recourse.library import shelve
 from recourse.project import max_message_characters
 from recourse.runtime import Runtime
 
@@ -50,6 +52,7 @@ async def _measure(report: Callable[[str, float], None]) -> None:
         case_service(Path(folder), [_shopper(), _cardholder()]) as settings,
         closing(Runtime.open(settings)) as runtime,
     ):
+        shelve(runtime.journal.help_page, demo_passages(settings.open_lines))
         assistant = Assistant(runtime)
 
         async def cpu_of_last(customer: int, *lines: str) -> float:

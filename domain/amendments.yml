@@ -37,7 +37,9 @@ responses:
         {%- if shown.bought > 1 %} of {{ shown.asked.quantity }}{% endif %}
         {%- if shown.asked.replacement %} for
         {{ 'a new one in ' if shown.asked.replacement == shown.own }}{{ shown.asked.replacement }}{% endif %} instead.
-        Shall I make that change?{% endif %}
+        {% if shown.fee %}A fee of {{ shown.fee }} is taken from any refund.
+        {% elif shown.fee_waived %}There is no fee, since something is wrong with it.
+        {% endif %}Shall I make that change?{% endif %}
       metadata: {template: jinja}
       allow_interruptions: false
   utter_return_not_amended:

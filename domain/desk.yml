@@ -37,6 +37,12 @@ responses:
         Their reply is overdue, and I am sorry for the wait.
       metadata: {template: jinja}
       allow_interruptions: false
+  utter_complaint_is_for_desk:
+    - text: I am sorry that it has come to this. I am passing on your complaint, in your own words.
+  utter_distress_is_for_desk:
+    - text: >-
+        I am so sorry that you are going through this, and I am asking a person to help. If you are
+        in danger, please call the emergency services now.
   utter_ask_contact_details:
     - text: What phone number or email address can they reach you on?
   utter_contact_noted:

@@ -66,7 +66,7 @@ responses:
     - text: >-
         You have more than one dispute.
         {% for option in withdrawal_choices.listed %}{{ loop.index }}: {{ option }}. {% endfor -%}
-        {% if withdrawal_choices.more %}There are {{ withdrawal_choices.more }} more. {% endif -%}
+        {% if withdrawal_choices.more %}There {{ 'is' if withdrawal_choices.more == 1 else 'are' }} {{ withdrawal_choices.more }} more. {% endif -%}
         Which one do you want to withdraw?
       metadata: {template: jinja}
   utter_confirm_withdrawal:

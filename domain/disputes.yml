@@ -60,7 +60,7 @@ responses:
     - text: >-
         It could be one of these.
         {% for option in dispute_choices.listed %}{{ loop.index }}: {{ option }}. {% endfor -%}
-        {% if dispute_choices.more %}There are {{ dispute_choices.more }} more. {% endif -%}
+        {% if dispute_choices.more %}There {{ 'is' if dispute_choices.more == 1 else 'are' }} {{ dispute_choices.more }} more. {% endif -%}
         Which one do you mean?
       metadata: {template: jinja}
   utter_ask_dispute_missing:

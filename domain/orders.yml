@@ -80,6 +80,8 @@ responses:
       metadata: {template: jinja}
   utter_order_change_is_for_desk:
     - text: I can't change or cancel an order myself, so nothing has changed yet.
+  utter_tracing_is_for_desk:
+    - text: I am sorry that it has not reached you. A person needs to trace it.
   utter_return_policy:
     - text: >-
         You can return or exchange an item within {{ about.days }} days of delivery, unless it was

@@ -5,9 +5,52 @@ actions:
   - action_answer_about_refund
   - action_report_latest_filing
 
+slots:
+  passage_rest:
+    type: text
+    mappings: [{type: controlled}]
+  faulty_items:
+    type: any
+    mappings: [{type: controlled}]
+
 responses:
+  utter_passage:
+    - text: >-
+        Under "{{ about.heading }}", our help page says: {{ about.text }}
+      metadata: {template: jinja}
+  utter_rest_of_passage:
+    - text: >-
+        {{ about.text }}
+      metadata: {template: jinja}
+  utter_there_is_more_to_hear:
+    - text: There is more. To hear it, say "tell me the rest".
+  utter_no_more_to_tell:
+    - text: There is no more to tell.
+  utter_refund_estimate:
+    - text: >-
+        If {{ 'it is approved' if about.inspected else 'it passes inspection' }}, the refund would
+        come to {{ about.refund }}. That is an estimate: the {{ about.paid }} paid for
+        {{ about.quantity ~ ' of ' if about.quantity > 1 }}the {{ about.name }}
+        {%- if about.fee %}, less the {{ about.fee }} return fee
+        {%- elif about.waived %}, with no fee, since something is wrong with it{% endif %}.
+      metadata: {template: jinja}
+  utter_refund_total:
+    - text: >-
+        Together, that would be {{ about.total }}.
+      metadata: {template: jinja}
+  utter_exchange_has_no_refund:
+    - text: >-
+        An exchange has no refund{{ ', and no fee' if about.has_fee }}. You could return it instead.
+      metadata: {template: jinja}
+  utter_return_fee:
+    - text: >-
+        A fee of {{ about.fee }} is taken from the refund for each return. It is waived for an
+        exchange, and for a faulty, damaged or wrong item.
+      metadata: {template: jinja}
+  utter_more_is_for_desk:
+    - text: For more than that, say "talk to a person".
   utter_no_answer:
-    - text: I don't have the answer to that. Our desk will, if you say "talk to a person".
+    - text: I don't have an answer for that. Our desk can help, if you say "talk to a person".
   utter_no_answer_again:
     - text: I don't know that one either. You can ask for a person at any time.
   utter_no_such_charge:

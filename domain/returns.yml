@@ -60,7 +60,7 @@ responses:
     - text: >-
         It could be one of these.
         {% for option in return_choices.listed %}{{ loop.index }}: {{ option }}. {% endfor -%}
-        {% if return_choices.more %}There are {{ return_choices.more }} more. {% endif -%}
+        {% if return_choices.more %}There {{ 'is' if return_choices.more == 1 else 'are' }} {{ return_choices.more }} more. {% endif -%}
         Which one do you mean?
       metadata: {template: jinja}
   utter_ask_return_resolution:
@@ -82,7 +82,7 @@ responses:
         {{ return_choices.listed[0] }}. Would you like that one, or to return it instead?
         {%- else %}These are in stock.
         {% for option in return_choices.listed %}{{ loop.index }}: {{ option }}. {% endfor -%}
-        {% if return_choices.more %}There are {{ return_choices.more }} more. {% endif -%}
+        {% if return_choices.more %}There {{ 'is' if return_choices.more == 1 else 'are' }} {{ return_choices.more }} more. {% endif -%}
         Which one would you like?{% endif %}
       metadata: {template: jinja}
   utter_confirm_return:
@@ -93,7 +93,9 @@ responses:
         {% else %}the {% endif %}{{ return_proposal.subject }}
         {%- if shown.replacement %}, to be exchanged for
         {{ 'a new one in ' if shown.replacement == shown.own }}{{ shown.replacement }}{% endif %}.
-        Shall I request this {{ shown.resolution }}?
+        {% if shown.fee %}A fee of {{ shown.fee }} is taken from any refund.
+        {% elif shown.fee_waived %}There is no fee, since something is wrong with it.
+        {% endif %}Shall I request this {{ shown.resolution }}?
       metadata: {template: jinja}
       allow_interruptions: false
   utter_about_return:

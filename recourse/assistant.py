@@ -16,20 +16,33 @@ class Assistant:
     def __init__(self, runtime: wiring.Runtime, reader: Reader | None = None) -> None:
         wiring.install(runtime)
         self.runtime = runtime
-        self.engine = Engine(runtime.settings, reader=reader, own_records=runtime.own_records)
+        self.engine = Engine(
+            runtime.settings,
+            reader=reader,
+            own_records=runtime.own_records,
+            library=runtime.library,
+        )
+        runtime.library.index()  # So that no caller waits for it.
         out_of_order = self.engine.domain.render(
             "utter_store_unavailable", outage_details(runtime.settings)
         )
         self._gateway = Gateway(runtime.journal, runtime.sealer, out_of_order)
 
     async def converse(
-        self, sender: str, text: str, *, token: str | None = None, heard_question: bool = True
+        self,
+        sender: str,
+        text: str,
+        *,
+        token: str | None = None,
+        heard_question: bool = True,
+        spoken: bool = False,
     ) -> list[Reply]:
         """One turn. Raises MessageRefused at a limit.
 
-        Pass `heard_question=False` if the read-back was cut off: a yes then does not count.
+        Pass `heard_question=False` if the read-back was cut off: a yes then does not count. Pass
+        `spoken=True` if the reply will be read aloud: a long passage then comes in parts.
         """
-        return await self.receive(Incoming(sender, text, token, heard_question))
+        return await self.receive(Incoming(sender, text, token, heard_question, spoken=spoken))
 
     async def receive(self, message: Incoming) -> list[Reply]:
         replies = await self._gateway.carry(message, self._answer)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from recourse.case_service.client import CaseClient
 from recourse.channel.envelope import Sealer
@@ -12,6 +12,7 @@ from recourse.database import Database
 from recourse.errors import SettingsError
 from recourse.journal import Journal
 from recourse.journal.schema import SCHEMA
+from recourse.library import Library
 from recourse.secrets import with_secrets
 from recourse.settings import Settings
 
@@ -22,6 +23,10 @@ class Runtime:
     journal: Journal
     cases: CaseClient
     sealer: Sealer
+    library: Library = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "library", Library(self.journal.help_page))
 
     @classmethod
     def open(cls, settings: Settings) -> Runtime:

@@ -12,8 +12,8 @@ from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib.policy import Line
 from recourse.understanding import topics
-from recourse.understanding.interpreter import IDENTITY_SLOTS
 from recourse.understanding.reading import Request, TurnReading
+from recourse.understanding.topics import IDENTITY_SLOTS
 
 # How many turns later "the other one" or "go ahead after all" still means a wish that was left.
 _REMEMBERED_TURNS = 4

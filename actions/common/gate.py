@@ -39,7 +39,8 @@ class Proposal:
     def read_back(self) -> ReadBack:
         # What an amendment would replace is read back too, but to name that is not to agree.
         offered = {name: value for name, value in self.shown.items() if name != "stored"}
-        details = " , ".join([self.subject, *self.names, *_values(offered)])
+        fee = ["fee"] if offered.get("fee") else []
+        details = " , ".join([self.subject, *self.names, *_values(offered), *fee])
         return ReadBack(self.act, details, self.names)
 
 
@@ -68,7 +69,9 @@ def judge(visit: Visit, constraint: Constraint, proposal: Proposal) -> Verdict:
     turn, customer = visit.turn, proposal.account.customer
     text, reading = turn.latest.text, turn.latest.reading
     examples = turn.settings.examples
-    agreed = agreed_up_to(text, proposal.read_back, examples) if reading.stance == "yes" else None
+    known = [q.mention.words for q in reading.questions if q.passage or q.topic != "general"]
+    says_yes = reading.stance == "yes"
+    agreed = agreed_up_to(text, proposal.read_back, examples, known) if says_yes else None
     if agreed is None:
         holds_back = "refrains" in reading.signals and not reading.questions
         backs_out = reading.stance != "yes" and (holds_back or "takes_back" in reading.signals)

@@ -14,13 +14,15 @@ from lib.records import Customer
 from recourse.errors import ServiceUnavailable
 from recourse.journal.tickets import CUSTOMER, Matter, Note, Ticket, joined_contacts
 from recourse.understanding import topics
-from recourse.understanding.interpreter import IDENTITY_SLOTS
+from recourse.understanding.topics import IDENTITY_SLOTS
 
 _MESSAGES_QUOTED = 3
 
 
-def to_desk(turn: Turn, topic: str, line: Line | None = None, subject_id: str = "") -> None:
-    add_to_matter(turn, matter_of(turn, topic, line, subject_id))
+def to_desk(
+    turn: Turn, topic: str, line: Line | None = None, subject_id: str = "", *, urgent: bool = False
+) -> None:
+    add_to_matter(turn, replace(matter_of(turn, topic, line, subject_id), urgent=urgent))
 
 
 def matter_of(turn: Turn, topic: str, line: Line | None = None, subject_id: str = "") -> Matter:
@@ -55,7 +57,7 @@ def hand_over(turn: Turn, matter: Matter) -> Ticket:
 def escalate_block(turn: Turn, topic: str = "unblocked_card") -> None:
     """For a block that could not even be sent."""
     warn_of_unblocked_card(turn)
-    add_to_matter(turn, replace(matter_of(turn, topic, "bank", "unblocked_card"), urgent=True))
+    to_desk(turn, topic, "bank", "unblocked_card", urgent=True)
 
 
 def warn_of_unblocked_card(turn: Turn) -> None:

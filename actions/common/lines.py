@@ -44,8 +44,18 @@ def hands_over(turn: Turn, flow: str) -> bool:
     message = turn.opener((flow,))
     if not _belongs_to(turn, other, line, message, is_new=flow in topics.FILE.values()):
         return False
+    if twin == "return_item" and message.reading.reason == "not_received":
+        twin = "order_status"
     turn.follow_with(twin, message.words, at=message.at, from_other_line=True)
     return True
+
+
+def _is_about_goods(visit: Visit, message: Message) -> bool:
+    reading, turn = message.reading, visit.turn
+    is_told = reading.reason == "not_received" or any(
+        r.remedy or r.condition for r in reading.requests
+    )
+    return is_told or bool(identity(turn, "shop") and names_a_record(Visit(turn, "shop"), message))
 
 
 def _belongs_to(turn: Turn, other: Line, line: Line, message: Message, *, is_new: bool) -> bool:
@@ -54,7 +64,9 @@ def _belongs_to(turn: Turn, other: Line, line: Line, message: Message, *, is_new
     if identity(turn, line):
         visit = Visit(turn, line)
         if not holds_anything(visit.account, line):
-            return holds_anything(visit.account, other)
+            # A shopper's trouble with a payment is no return, unless it is about the goods.
+            is_of_money = is_new and line == "bank" and not _is_about_goods(visit, message)
+            return holds_anything(visit.account, other) and not is_of_money
         is_one_account = identity(turn, other) == visit.identity
         if (is_one_account and not holds_anything(visit.account, other)) or names_a_record(
             visit, message

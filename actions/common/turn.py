@@ -34,6 +34,10 @@ from recourse.understanding.redaction.pieces import (
 T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _template = cache(jinja2.Template)
+_RASA_VOICE_CHANNELS = (
+    *("inspector", "browser_audio", "twilio_media_streams", "audiocodes_stream", "jambonz_stream"),
+    *("chirp", "genesys", "json_audio", "signalwire", "vonage", "websockets_voice"),
+)
 
 
 # Our channel has done this already, but text from Rasa's Inspector has not passed it.
@@ -174,6 +178,12 @@ class Turn:
     def open_questions(self) -> list[str]:
         """The slots that flows are waiting on, those under a digression too."""
         return [frame["collect"] for frame in self._tracker.stack if "collect" in frame]
+
+    @property
+    def is_a_call(self) -> bool:
+        """Whether replies are read aloud, by our own page or by one of Rasa's voice channels."""
+        channel = self._tracker.get_latest_input_channel()
+        return self.latest.envelope.spoken or channel in _RASA_VOICE_CHANNELS
 
     @property
     def latest(self) -> Message:

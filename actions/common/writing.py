@@ -68,8 +68,8 @@ class WritingAction(StepAction):
 
         self.thread.keep(turn, self.thread.current(turn))
         turn.set(**{constraint.requires: None})
-        if follow_up := self._follow_up(turn, verdict):
-            turn.follow_with(follow_up, verdict.rest)
+        if follow_ups := self._follow_ups(turn, verdict):
+            turn.follow_with(follow_ups[0], verdict.rest, then=next(iter(follow_ups[1:]), None))
         if verdict.authority is None:
             turn.say(constraint.utter_on_user_denial, **proposal.shown)
             return "declined"
@@ -101,16 +101,16 @@ class WritingAction(StepAction):
         turn.set(lookup_status=None, receipt=receipt, written_at=turn.latest.at)
         return "written"
 
-    def _follow_up(self, turn: Turn, verdict: Verdict) -> str | None:
-        """The flow that words beside the yes or no ask for."""
+    def _follow_ups(self, turn: Turn, verdict: Verdict) -> list[str]:
+        """The flows that words beside the yes or no ask for: any answers, and then one more."""
         reading, enabled = turn.latest.reading, topics.enabled(turn.settings.open_lines)
         if verdict.answer == "yes" and not verdict.rest:
-            return None
+            return []
         own = (*self.thread.flows, topics.UNDO[self.kind.line])
         asked = [flow for flow in reading.flows if flow in enabled and flow not in own]
         signalled = ("wants_person", "wants_reference", "leaves")
         person, *others = (topics.OF_SIGNAL[s] if s in reading.signals else None for s in signalled)
-        return next(filter(None, (person, *asked, *topics.answering(reading), *others)), None)
+        return [*topics.answering(reading), *[*filter(None, (person, *asked, *others))][:1]]
 
     def _changes_a_detail(self, visit: Visit, proposal: Proposal, *, agreed: bool) -> bool:
         errand, wish, turn = self.thread, self.thread.current(visit.turn), visit.turn

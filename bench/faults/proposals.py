@@ -54,7 +54,7 @@ def _about_an_item(account: Account, wish: Content, case: Case | None) -> Propos
     (item,), terms = account.items, {name: wish.payload[name] for name in CHOICE}
     about = account, wish.subject_id, labels.item(item)
     names, asked = names_in(item, terms, account), describe_choice(terms, account)
-    shown = {"bought": item.quantity, "own": item.variant}
+    shown = {"bought": item.quantity, "own": item.variant, "fee": "", "fee_waived": False}
     if case is None:
         terms["reason"] = wish.payload["reason"]
         return Proposal(*about, terms["resolution"], names, terms, shown | asked)

@@ -23,6 +23,7 @@ class Envelope:
     birth_date: date | None = None
     heard_question: bool = True
     birth_piece: str | None = None
+    spoken: bool = False
 
 
 class Sealer:

@@ -127,7 +127,9 @@ class Gateway:
         # After a turn that was not saved, the open question may not be the one last heard.
         in_doubt = begun.in_doubt or incoming.sender in self._unsaved
         heard = incoming.heard_question and not in_doubt
-        envelope = Envelope(customer_id, redacted.birth_date, heard, redacted.birth_piece)
+        envelope = Envelope(
+            customer_id, redacted.birth_date, heard, redacted.birth_piece, incoming.spoken
+        )
         metadata = self._sealer.seal(conversation.conversation_id, envelope)
         admitted = Admitted(
             conversation.conversation_id, redacted.text, metadata, conversation.state

@@ -27,6 +27,7 @@ class Incoming:
     token: str | None = None
     heard_question: bool = True
     message_id: str | None = None
+    spoken: bool = False
 
 
 def authorize(settings: Settings, peer: str, authorization: str | None) -> None:

@@ -142,13 +142,13 @@ def _store_page(page: Page, settings: Settings, dry_run: bool) -> str:
     from recourse.database import Database
     from recourse.journal import Journal
     from recourse.journal.schema import SCHEMA
-    from recourse.publishing import publish
+    from recourse.library import shelve
 
     if dry_run and not settings.database_url:
         return sqlite_name(settings.state / f"{SCHEMA.name}.db")
     with closing(Database.open(SCHEMA, settings.state, settings.database_url)) as database:
         if not dry_run:
-            publish(Journal(database, settings), page.passages)
+            shelve(Journal(database, settings).help_page, page.passages)
         return store_name(database)
 
 

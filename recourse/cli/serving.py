@@ -102,7 +102,7 @@ def started(settings: Settings) -> Iterator[Runtime]:
     """Everything that an engine needs around it: secrets, stores, case service and workers."""
     from recourse import workers
     from recourse.case_service.hosting import with_case_service
-    from recourse.publishing import publish_demo
+    from recourse.library import shelve_demo
     from recourse.runtime import Runtime
     from recourse.secrets import with_secrets
     from recourse.state import locate
@@ -113,7 +113,7 @@ def started(settings: Settings) -> Iterator[Runtime]:
         workers.running(runtime),
     ):
         if runtime.settings.demo:
-            publish_demo(runtime.journal)
+            shelve_demo(runtime.journal.help_page, runtime.settings.open_lines)
         yield runtime
 
 

@@ -13,11 +13,11 @@ from rapidfuzz import fuzz, process, utils
 from lib.filing import digest
 from recourse.journal.unanswered import Asked
 from recourse.understanding.learning.features import Floats, words_of
-from recourse.understanding.learning.store import load_classifier
 from recourse.understanding.resolving.lexicon import FILLER
+from recourse.understanding.searching.index import search_encoder
 
 # The least cosine, and the least likeness of words, at which two questions are taken for one.
-SAME_MEANING = 0.85
+SAME_MEANING = 0.45
 SAME_WORDS = 0.75
 
 _ASKING = "any get has have how if much our there what what's when where which who why will your"
@@ -40,7 +40,7 @@ class Group:
 
 def meaning_of(text: str) -> Floats | None:
     """A unit vector, or None if there is no encoder."""
-    encoder = load_classifier().encoder
+    encoder = search_encoder()
     return encoder.embed(words_of(text)) if encoder else None
 
 

@@ -20,6 +20,7 @@ from recourse.engine.flows import END, Flows, is_valid_condition
 from recourse.engine.runner import BUILT_IN_ACTIONS, Runner
 from recourse.engine.tracker import Tracker
 from recourse.errors import ProjectError
+from recourse.library import Library
 from recourse.project import PROJECT_ROOT, read_yaml
 from recourse.settings import Settings
 from recourse.understanding.going_back import Stacked
@@ -41,8 +42,9 @@ class Engine:
         root: Path = PROJECT_ROOT,
         reader: Reader | None = None,
         own_records: OwnRecords | None = None,
+        library: Library | None = None,
     ) -> None:
-        self._own_records = own_records
+        self._own_records, self._library = own_records, library
         self.domain = Domain.load(root / "domain").worded(settings)
         self.flows = Flows.load(root / "data")
         if faults := list(broken_links(self.flows, self.domain)):
@@ -94,6 +96,8 @@ class Engine:
                 if frame.is_request
             ],
         )
+        if self._library:
+            situation = replace(situation, help_page=self._library.consult)
         if self._own_records is None:
             return situation
         earlier = [(e["timestamp"], e["text"]) for e in tracker.events if e["event"] == "user"]

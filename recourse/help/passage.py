@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lib.filing import digest
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -13,3 +15,16 @@ class Passage:
     headings: tuple[str, ...]
     text: str
     section: str = ""
+
+    @property
+    def key(self) -> str:
+        """Names it in a reading, and changes if its words do."""
+        return digest(*self.headings, self.text)[:16]
+
+
+@dataclass(frozen=True)
+class Match:
+    """How well a passage fits a question, from 0 to about 1."""
+
+    passage: Passage
+    score: float

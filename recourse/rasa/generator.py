@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from rasa.dialogue_understanding.commands import Command
@@ -23,11 +25,13 @@ from rasa.shared.nlu.training_data.message import Message
 from lib.records import Account
 from recourse import runtime
 from recourse.channel.own_records import Arrival
+from recourse.errors import RecourseError
 from recourse.settings import Settings
 from recourse.understanding.going_back import Stacked
 from recourse.understanding.interpreter import Interpreter, Situation
 from recourse.understanding.readers import reader_for, warm_up
 from recourse.understanding.reading import PARSE_DATA_KEY
+from recourse.understanding.searching.index import Index
 
 _ENDED = ContinueFlowStep.continue_step_for_id(END_STEP)
 
@@ -94,4 +98,12 @@ def _situation(tracker: DialogueStateTracker, message: Message) -> Situation:
         return runtime.current().own_records.fetch(arrival)
 
     question = said.text if said and asked else None
-    return Situation(slots, flow, asked, question, stack, lambda: asyncio.to_thread(own_records))
+    records = partial(asyncio.to_thread, own_records)
+    return Situation(slots, flow, asked, question, stack, records, _help_page)
+
+
+async def _help_page() -> Index | None:
+    """If the stores cannot be opened, the turn's action will say so. Here Rasa would go silent."""
+    with suppress(RecourseError):
+        return await (await asyncio.to_thread(runtime.current)).library.consult()
+    return None

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from lib.records import Account
 from recourse import metrics
 from recourse.settings import Settings
 from recourse.understanding import commands, going_back, topics
 from recourse.understanding.commands import Command
 from recourse.understanding.reading import Context, Reader, Records, TurnReading
 from recourse.understanding.redaction.pieces import redact
+from recourse.understanding.searching.consulting import Consultation, may_ask
+from recourse.understanding.searching.index import Index
+from recourse.understanding.topics import CONTACT_SLOT, IDENTITY_SLOTS
 
-CONTACT_SLOT = "contact_details"
-IDENTITY_SLOTS = ("caller_details", "guest_details")
 _ASIDES = ("wants_reference", "wants_repeat", "wants_help")
-_READ_BACK = ("block_card", *topics.FILE.values(), *topics.UNDO.values())
 _SURE_ENOUGH_TO_DIGRESS, _SURE_OF_THE_OTHER_LINE = 0.7, 0.9
 
 
-async def _no_records() -> Account | None:
+async def _none() -> None:
     return None
 
 
@@ -34,7 +34,8 @@ class Situation:
     asked_slot: str | None = None
     question: str | None = None
     stack: Sequence[going_back.Stacked] = ()
-    records: Records = _no_records
+    records: Records = _none
+    help_page: Callable[[], Awaitable[Index | None]] = _none
 
     @property
     def proposal(self) -> Mapping[str, Any] | None:
@@ -62,6 +63,9 @@ class Interpreter:
         # Text typed into Rasa's Inspector has passed no channel of ours.
         said = redact(text, (), situation.question or "", context.today, context.day_first).text
         reading = await self._reader.read(said, context, situation.records)
+        if may_ask(reading) and (index := await situation.help_page()):
+            choose = partial(self._reader.choose, records=situation.records)
+            reading = await Consultation(index, choose, context).of(reading)
         metrics.READINGS.labels(str(reading.sure and reading.reader == "local").lower()).inc()
         flows = _flows(reading, topics.enabled(context.lines))
         if situation.asked_slot:
@@ -85,7 +89,17 @@ class Interpreter:
             situation.asked_slot,
             situation.question,
             proposal["act"] if proposal else None,
+            _matter(situation),
         )
+
+
+def _matter(situation: Situation) -> str | None:
+    kind = (situation.slots.get("focus") or {}).get("kind")
+    case = (situation.slots.get("receipt") or {}).get("case") or {}
+    terms = situation.proposal.get("terms", {}) if situation.proposal else case.get("details", {})
+    if kind == "return" and terms.get("resolution") == "exchange":
+        return "exchange"
+    return "blocked card" if kind == "card_block" or situation.flow == "block_card" else kind
 
 
 def _flows(reading: TurnReading, enabled: Sequence[str]) -> list[str]:
@@ -105,11 +119,15 @@ def _opening(
     if "wants_person" in signals:
         # A fault told on the way to asking for a person is no request for a return.
         merely_told = () if any(r.remedy for r in reading.requests) else topics.RETURN_FLOWS
-        asked = [flow for flow in flows if flow in _READ_BACK and flow not in merely_told]
-        return _starting(*asked, "talk_to_desk")
+        asked = [flow for flow in flows if flow in topics.READ_BACK and flow not in merely_told]
+        # Nobody in distress should have to get through a read-back to reach a person.
+        first = ["talk_to_desk"] if "in_distress" in signals and "block_card" not in asked else []
+        return _starting(*first, *asked, "talk_to_desk")
     answers = topics.answering(reading)
-    if "refrains" in signals and answers:
-        flows = [flow for flow in flows if flow not in _READ_BACK]
+    if "wonders" in signals or ("refrains" in signals and answers):
+        flows = [flow for flow in flows if flow not in topics.READ_BACK]
+    if "takes_back" in signals and _only_tells_why(reading, flows, slots):
+        return _starting("cancel")
     if flows or answers:
         return _starting(*answers, *flows)
     if "introduces" in signals and "bank" in context.lines:
@@ -127,6 +145,13 @@ def _opening(
     if reading.stance or {"waits", "refrains"} & set(signals):
         return _starting("acknowledge")
     return [commands.clarify([reading.guess]) if reading.guess else commands.cannot_handle()]
+
+
+def _only_tells_why(reading: TurnReading, flows: list[str], slots: Mapping[str, Any]) -> bool:
+    """After a dispute, "my son bought it, take it back" sounds like another, but names none."""
+    focus = slots.get("focus") or {}
+    asks_anew = any(r.link or r.mention.sums for r in reading.requests if r.role == "wanted")
+    return flows == ["dispute_charge"] and bool(focus.get("filed")) and not asks_anew
 
 
 def _says_more(reading: TurnReading) -> bool:
@@ -147,6 +172,8 @@ def _with_question_open(
         return [answer] if reading.contact or not moved_on else _instead(*moved_on)
     if is_read_back and reading.stance == "yes":
         return [answer]  # Whatever came with it waits for the gate.
+    if {"complains", "in_distress"} & set(signals):
+        return _starting("talk_to_desk")  # They have not given up on the request.
     if "wants_person" in signals:
         return _instead("talk_to_desk")
     own = _own_flows(situation.flow, reading)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from lib.policy import Line
 from lib.records import Account, DisputeReason
+from recourse.help.passage import Match, Passage
 from recourse.understanding.values import Relative
 
 # Where it is kept in a user event's `parse_data`.
@@ -28,7 +29,11 @@ Signal = Literal[
     "insists",
     "takes_back",
     "refrains",
+    "wonders",
     "wants_person",
+    "complains",
+    "in_distress",
+    "wants_rest",
     "wants_help",
     "wants_repeat",
     "wants_reference",
@@ -50,6 +55,8 @@ Topic = Literal[
     "stock",
     "refund_amount",
     "refund_timing",
+    "return_window",
+    "return_fee",
     "return_policy",
     "general",
 ]
@@ -116,8 +123,12 @@ class Request:
 
 @dataclass(frozen=True)
 class Question:
+    """`passage` is the key of the help page's answer to it, if that has one."""
+
     topic: Topic
     mention: Mention = field(default_factory=Mention)
+    passage: str | None = None
+    quantity: int | None = None
 
 
 @dataclass(frozen=True)
@@ -170,7 +181,8 @@ class Context:
     """What a reader knows besides the words.
 
     `flow` is the request in hand, `line` the trade that the talk has been of, and `asked` the slot
-    of the open `question`. `act` is given while a read-back is open.
+    of the open `question`. `act` is given while a read-back is open. `matter` is the everyday word
+    for what is being filed, or last was.
     """
 
     lines: tuple[Line, ...]
@@ -181,6 +193,7 @@ class Context:
     asked: str | None = None
     question: str | None = None
     act: str | None = None
+    matter: str | None = None
 
 
 class Records(Protocol):
@@ -193,5 +206,10 @@ class Reader(Protocol):
     """`text` has been redacted. A reader never raises, and never speaks to the caller."""
 
     async def read(self, text: str, context: Context, records: Records) -> TurnReading: ...
+
+    async def choose(
+        self, question: str, matches: Sequence[Match], records: Records
+    ) -> Passage | None:
+        """The one that answers the question, if any does."""
 
     async def close(self) -> None: ...

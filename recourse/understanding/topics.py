@@ -20,7 +20,13 @@ RETURN_FLOWS = ("return_item", "amend_return")
 FILE: Mapping[Line, str] = {"bank": "dispute_charge", "shop": "return_item"}
 STATUS: Mapping[Line, str] = {"bank": "dispute_status", "shop": "return_status"}
 UNDO: Mapping[Line, str] = {"bank": "withdraw_dispute", "shop": "amend_return"}
+READ_BACK = ("block_card", *FILE.values(), *UNDO.values())
 LATEST_FILING, ANSWER = "filing_status", "answer_question"
+ANSWERING = (ANSWER, "refund_question", "return_policy")
+
+CONTACT_SLOT = "contact_details"
+IDENTITY_SLOTS = ("caller_details", "guest_details")
+PRIVATE_SLOTS = (*IDENTITY_SLOTS, CONTACT_SLOT)
 
 OF_SIGNAL: Mapping[Signal, str] = {
     "wants_person": "talk_to_desk",
@@ -35,6 +41,8 @@ OF_SIGNAL: Mapping[Signal, str] = {
 _OF_TOPIC: Mapping[Topic, str] = {
     "refund_amount": "refund_question",
     "refund_timing": "refund_question",
+    "return_window": "return_policy",
+    "return_fee": "return_policy",
     "return_policy": "return_policy",
 }
 LINE_OF_TOPIC: Mapping[Topic, Line] = {
@@ -65,8 +73,9 @@ def twin(flow: str, line: Line) -> str | None:
 
 
 def answering(reading: TurnReading) -> tuple[str, ...]:
-    """The flows that answer its questions."""
-    return tuple(dict.fromkeys(_OF_TOPIC.get(q.topic, ANSWER) for q in reading.questions))
+    """The flow that answers its questions, if it has any. Each such flow answers them all."""
+    flows = {_OF_TOPIC.get(question.topic, ANSWER) for question in reading.questions}
+    return (ANSWER,) if len(flows) > 1 or "wants_rest" in reading.signals else tuple(flows)
 
 
 def asked_for(reading: TurnReading) -> tuple[str, ...]:

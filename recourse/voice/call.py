@@ -190,7 +190,11 @@ class Call:
         try:
             with listening(show):
                 return await self._assistant.converse(
-                    self._sender, turn.text, token=self._token, heard_question=turn.heard_question
+                    self._sender,
+                    turn.text,
+                    token=self._token,
+                    heard_question=turn.heard_question,
+                    spoken=True,
                 )
         except MessageRefused as refusal:
             self._say(str(refusal))

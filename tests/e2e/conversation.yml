@@ -10,7 +10,7 @@ test_cases:
           - bot_uttered: {utter_name: utter_help}
       - user: Book me a table for two tonight.
         assertions:
-          - bot_uttered: {utter_name: utter_cannot_help}
+          - bot_uttered: {utter_name: utter_no_answer}
 
   - test_case: repeats_the_read_back_and_the_reference
     steps:

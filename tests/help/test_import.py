@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lib.policy import Policy
-from recourse import publishing
+from recourse import library
 from recourse.case_service.importing import BookError
 from recourse.cli import app, doctor
 from recourse.cli.serving import started
@@ -135,7 +135,7 @@ def test_a_journal_that_fails_after_the_tables_says_what_was_imported(book, stat
     def full(*_):
         raise StoreUnavailable("the disk is full")
 
-    monkeypatch.setattr(publishing, "publish", full)
+    monkeypatch.setattr(library, "shelve", full)
     with pytest.raises(
         HelpPageError, match="tables were imported, but not the help page: the disk"
     ):
@@ -189,7 +189,7 @@ def test_the_demos_page_is_never_told_to_real_customers_nor_put_over_theirs(hour
     command("import", hours)
     assert in_use(demo=True) == STORED
     with journal(demo=True) as raced:
-        publishing.publish(raced, demo_passages(BOTH_LINES), demo=True)
+        library.shelve(raced.help_page, demo_passages(BOTH_LINES), demo=True)
     assert stored() == STORED
 
 

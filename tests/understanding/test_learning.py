@@ -55,7 +55,7 @@ def ours(tmp_path):
 def load(ours, tmp_path):
     """As a start does. It has no encoder unless it is given one, since that is slow to open."""
 
-    def load(*own, encoder=tmp_path / "absent.onnx"):
+    def load(*own, encoder=tmp_path / "absent.npz"):
         return ModelStore([ours, *own], tmp_path / "models", encoder).load()
 
     return load
@@ -137,7 +137,7 @@ def test_a_teams_line_overrules_the_same_line_of_ours(ours, tmp_path):
 
 
 def test_one_line_of_a_teams_own_mends_a_miss_and_its_like(load, tmp_path):
-    missed = ["put the plastic to bed", "time to put that plastic to bed"]
+    missed = ["sing the baby a lullaby", "time to sing that baby a lullaby"]
     own = write(tmp_path / "own", {"block_card.txt": missed[0]})
     before, taught = load(encoder=ENCODER), load(own, encoder=ENCODER)
     assert [flows_in(text, before) for text in missed] == [(), ()]
@@ -170,12 +170,12 @@ def test_a_damaged_model_is_rebuilt(load, tmp_path, caplog, kept):
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"), [({}, "is missing"), ({"encoder.onnx": "cut short"}, "cannot be read")]
+    ("files", "cause"), [({}, "is missing"), ({"encoder.npz": "cut short"}, "cannot be read")]
 )
 def test_with_no_encoder_it_says_so_and_reads_plain_words(load, tmp_path, caplog, files, cause):
-    classifier = load(encoder=write(tmp_path, files) / "encoder.onnx")
+    classifier = load(encoder=write(tmp_path, files) / "encoder.npz")
     assert "without the sentence encoder" in classifier.description
-    assert f"encoder.onnx {cause}" in caplog.text
+    assert f"encoder.npz {cause}" in caplog.text
     assert flows_in("I want to block my debit card", classifier) == ("block_card",)
 
 

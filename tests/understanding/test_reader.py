@@ -145,7 +145,7 @@ def test_a_signal_asks_for_no_flow(text, signal):
         ("how much have I spent at Halo Deli this month", "spending"),
         ("do you have the cardigan in stock in green", "stock"),
         ("how many days does a refund take", "refund_timing"),
-        ("what's your policy on returns", "return_policy"),
+        ("what's your policy on returns", "return_window"),
     ],
 )
 def test_a_question_has_a_topic_and_asks_for_no_flow(text, topic):

@@ -41,7 +41,7 @@ class FakeAssistant:
         self.may_answer = asyncio.Event()
         self.may_answer.set()
 
-    async def converse(self, sender, text, *, token=None, heard_question=True):
+    async def converse(self, sender, text, *, token=None, heard_question=True, spoken=False):
         self.tokens.append(token)
         if text == "/session_start":
             return [GREETING]

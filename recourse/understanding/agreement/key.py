@@ -64,20 +64,24 @@ class ReadBack:
     names: tuple[str, ...] = ()
 
 
-def agreed_up_to(text: str, read_back: ReadBack, examples: Path | None = None) -> int | None:
+def agreed_up_to(
+    text: str, read_back: ReadBack, examples: Path | None = None, questions: Iterable[str] = ()
+) -> int | None:
     """Where a clear yes ends and a separate question or request begins, or None if it is no yes.
 
-    `examples` is a team's own folder, whose lines of `yes` agree as ours do.
+    `examples` is a team's own folder, whose lines of `yes` agree as ours do. `questions` are the
+    words in which the reader found a question that has an answer.
     """
     if len(text) > MAX_CHARACTERS or is_sarcastic(text):
         return None
     line = spell(text, as_said(read_back.names))
     if is_unfinished(line.text):
         return None
+    asked = [spell(words, as_said(read_back.names)).text for words in questions]
     sequels = (
         line.origins[start]
         for start in line.origins
-        if _SEQUEL.match(line.text, start) and is_separate(line.text, start, read_back.act)
+        if _SEQUEL.match(line.text, start) and is_separate(line.text, start, read_back.act, asked)
     )
     if _agrees(text, read_back, examples, firmly=False):
         return len(text)

@@ -1,5 +1,7 @@
 """Tells a separate question or request after a yes from one that reopens the read-back."""
 
+from collections.abc import Sequence
+
 from recourse.understanding.agreement.notation import anywhere, phrase
 from recourse.understanding.agreement.vocabulary import DOUBTS, Act
 from recourse.understanding.values.vocabulary import words
@@ -34,7 +36,10 @@ _ASSUMING = (
 # A transcriber drops question marks, which leaves a "so" or a tag to show the question.
 _TAGGED = r"/(?:(?<=so )|(?=.*(?:\? |(?:right|correct) (?:, )?)$))/"
 
-_LEAD_IN = phrase("{(also|by the way|one more thing|[a] quick question|out of interest) [,]}")
+_LEAD_IN = phrase(
+    "{(also|by the way|btw|one more thing|[a] quick question|out of interest|unrelated"
+    "|while (i have got you|i have you|i am here)) [,]}"
+)
 _QUESTION = phrase(f"""
     {_WONDERING} (when|where|how|what happens)
     | (
@@ -47,6 +52,10 @@ _QUESTION = phrase(f"""
     | should i {_ANY} (police|too|as well)
     | who (will|do i|should i) | [is there|do you have] any (news|update|updates|word)
     | {_TAGGED} {_ASSUMING} {_ANY} {_AFTERMATH}
+""")
+_ANY_QUESTION = phrase(f"""
+    (what|when|where|how|who|{_INVERTED}|(can|could|should) i|did (i|it|they)) /[^,?]*(?:[,?] )*$/
+    | (i|we|you|it|they) /(?:[^ ,?]+ ){{3,}}\\? (?:, )?$/
 """)
 _REQUEST = phrase(f"""{_ASKING} (
     (send|email|text|give|get|have|order|tell|check) [me] [a|an|the|my] [new|case|return
@@ -89,13 +98,18 @@ _REOPENS = anywhere(
 _ANOTHER = anywhere("|".join(sorted(_WHEN_ADDING)))
 
 
-def is_separate(line: str, start: int, act: Act) -> bool:
+def is_separate(line: str, start: int, act: Act, questions: Sequence[str] = ()) -> bool:
     """Whether the line from `start` on leaves the yes before it standing."""
     adding = _ADDING.search(line, max(0, start - len("and also , ")))
-    start += len(found[0]) if (found := _LEAD_IN.match(line, start)) else 0
+    lead_in = found[0] if (found := _LEAD_IN.match(line, start)) else ""
+    start += len(lead_in)
     if _REOPENS.search(line, start) or (_ANOTHER.search(line, start) and not adding):
         return False
     if _QUESTION.match(line, start) or _REQUEST.match(line, start):
+        return True
+    # Any other subject takes both keys: the reader's question, and a "by the way" or one's grammar.
+    is_set_apart = lead_in or _ANY_QUESTION.match(line, start)
+    if is_set_apart and any(line[start:] in asked for asked in questions):
         return True
     if act != "block" and _CARD_BLOCK.match(line, start):
         return True

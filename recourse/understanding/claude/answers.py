@@ -155,9 +155,10 @@ def reading_of(reply: str, words: Words, shortlist: Shortlist, context: Context)
     # To rule a record out starts nothing by itself.
     started = {request.flow for request in requests if request.role != "excluded"}
     requests = [r if r.flow in started else replace(r, flow=None) for r in requests]
+    questions = [(part.topic, mention(part)) for part in answer.questions]
     return TurnReading(
         requests=tuple(requests),
-        questions=tuple(Question(part.topic, mention(part)) for part in answer.questions),
+        questions=tuple(Question(t, said, quantity=count_in(said.words)) for t, said in questions),
         stance=answer.stance,
         signals=tuple(dict.fromkeys(signal for signal in answer.signals if signal in _SIGNALS)),
         reason=_sole(r.reason for r in requests if r.role == "wanted"),

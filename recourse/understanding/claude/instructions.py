@@ -54,7 +54,8 @@ name, sum, date, number in a list, size, reason or count) is a request too. A ba
   had cancelled. refund_not_received: a refund was owed and never came. other: they made the
   purchase, and something else is wrong, such as bad work, faulty goods or a misleading offer. made:
   they only admit that it was theirs. unclear: something is wrong, but you cannot tell what. Give
-  the cause, and not what they did about it afterwards. A false reason is worse than "none".
+  the cause, and not what they did about it afterwards. A false reason is worse than "none". With
+  order_status, not_received says that the parcel never came.
 - remedy, for an item. refund: send it back. exchange: swap it, or have a named other size or
   colour. size_up, size_down: the next size, unnamed. same_again: a new one just the same. keep:
   keep it after all. no_refund, no_exchange: they only say that they do not want that. Give "none"
@@ -71,8 +72,9 @@ questions: each thing that they ask to be told, with its words and pick as above
 charge_details: what or when a charge was. spending: a total at a merchant. latest_charges.
 item_details: what they ordered. price: what they paid. arrival: when it came. deadline: until when
 this item can go back. stock: which sizes or colours there are. refund_amount: how much would come
-back. refund_timing: whether or when money comes. return_policy: the rules for returns. general: any
-other question or errand. "Can you block my card?" is a request, and not a question.
+back. refund_timing: whether or when money comes. return_window: how many days there are for
+returns. return_fee: what a return or exchange costs. return_policy: any other rule for returns.
+general: any other question or errand. "Can you block my card?" is a request, and not a question.
 
 stance: their answer to a yes-or-no question. "yes" only if they agree to just what was offered, or
 ask for that very thing; a question or a further request may follow it. "no" if they refuse it.
@@ -81,8 +83,10 @@ something else.
 
 signals: greets. thanks. leaves: goodbye, or that is all. waits: hold on. insists: presses on after
 being told that something cannot be found or done. takes_back: drops what is under way or was just
-done, without naming it. refrains: says not to do a thing, or that they are only asking.
-wants_person: a human, a call back, an exception, or to complain about us. wants_help: asks what the
+done, without naming it. refrains: says not to do a thing. wonders, with refrains: they are only
+asking. wants_person: a human, a call back or an exception. With it, complains: a formal complaint
+about us or a threat of legal action, and not mere anger; or in_distress: they are in a real crisis.
+wants_rest: asks for the rest of a long answer. wants_help: asks what the
 assistant can do. wants_repeat: say that again. wants_reference: asks for their reference.
 
 guess: if you gave no flow but one may well be meant, that flow. The assistant asks about it.

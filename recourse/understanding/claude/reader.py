@@ -5,22 +5,24 @@ from __future__ import annotations
 import asyncio
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lib.records import Account
 from recourse.errors import ServiceUnavailable
-from recourse.understanding.claude import masking
+from recourse.help.passage import Match, Passage
+from recourse.understanding.claude import masking, passages
 from recourse.understanding.claude.answers import Words, reading_of, schema_for
 from recourse.understanding.claude.client import Claude, cause_of
 from recourse.understanding.claude.instructions import instructions
 from recourse.understanding.claude.shortlist import Shortlist, shortlist_of
 from recourse.understanding.identity import without_identity
-from recourse.understanding.interpreter import CONTACT_SLOT, IDENTITY_SLOTS
 from recourse.understanding.local.mentions import mention_in
 from recourse.understanding.local.reader import MAX_CHARACTERS
 from recourse.understanding.reading import Context, Reader, Records, TurnReading
 from recourse.understanding.redaction import BIRTH_DATE
+from recourse.understanding.searching.choosing import is_in_doubt
+from recourse.understanding.topics import PRIVATE_SLOTS
 
 logger = logging.getLogger(__name__)
 
@@ -55,13 +57,32 @@ class ClaudeReader:
         unseen = [signal for signal in local.signals if signal == "introduces"]
         return replace(reading, signals=(*unseen, *reading.signals), contact=local.contact)
 
+    async def choose(
+        self, question: str, matches: Sequence[Match], records: Records
+    ) -> Passage | None:
+        local = await self._local.choose(question, matches, records)
+        shown = masking.without_contact(without_identity(question))
+        if not (shown and self._claude.is_usable and is_in_doubt(matches)):
+            return local
+        offered = [match.passage for match in matches]
+        try:
+            async with asyncio.timeout(self._claude.timeout):
+                if account := await self._account(records):
+                    shown = masking.starred(shown, masking.particulars(account.customer))
+                turn = passages.turn_for(shown, offered)
+                reply = await self._claude.ask(passages.INSTRUCTIONS, turn, passages.SCHEMA)
+            return passages.chosen_in(reply, offered)
+        except Exception as error:  # Claude is optional: no failure may cost the turn.
+            logger.warning("Claude chose no passage: %s.", cause_of(error))
+            return local
+
     async def close(self) -> None:
         await self._claude.close()
         await self._local.close()
 
     def _is_worth_asking(self, local: TurnReading, context: Context) -> bool:
         # The answer to these is the very thing that must not leave, in a shape that may be missed.
-        if not self._claude.is_usable or context.asked in (*IDENTITY_SLOTS, CONTACT_SLOT):
+        if not self._claude.is_usable or context.asked in PRIVATE_SLOTS:
             return False
         is_bare = local.stance in ("yes", "no") and not (local.requests or local.questions)
         return not local.sure or (self._always and not is_bare)

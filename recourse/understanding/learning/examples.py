@@ -45,6 +45,10 @@ FACETS: Mapping[str, Facet] = {
     "charge_question": Facet(("charge_question",), ("details", "spending", "latest")),
     "item_question": Facet(("item_question",), ("details", "price", "arrival", "deadline")),
     "refund_question": Facet(("refund_question",), ("amount", "timing")),
+    "return_policy": Facet(("return_policy",), ("window", "fee")),
+    "order_status": Facet(("order_status",), ("missing",)),
+    "talk_to_desk": Facet(("talk_to_desk",), ("complaint", "distress")),
+    "refrain": Facet(("refrain",), ("anything",)),
 }
 
 
@@ -80,7 +84,8 @@ def labels_by_head(examples: Sequence[Example]) -> dict[str, list[str | None]]:
 def _tag(example: Example, facet: Facet) -> str | None:
     if example.act in facet.acts and example.tags is not None:
         return min(example.tags.intersection(facet.tags), default=NO_TAG)
-    return NO_TAG if example.act in _UNTAGGED and not facet.acts[0].endswith("_question") else None
+    is_of_a_filing = facet.acts[0] in ("dispute_charge", "block_card", *_RETURNING)
+    return NO_TAG if example.act in _UNTAGGED and is_of_a_filing else None
 
 
 def fingerprint(folders: Sequence[Path]) -> str:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
 
-from recourse.understanding.learning.encoder import ENCODER, open_encoder
+from recourse.understanding.learning.encoder import ENCODER, Encoder, open_encoder
 from recourse.understanding.learning.examples import EXAMPLES, fingerprint, read_examples
 from recourse.understanding.learning.model import Classifier, Model
 
@@ -43,7 +43,7 @@ class ModelStore:
     ) -> None:
         self._examples, self._folder = examples, folder or default_model_dir()
         self._encoder = open_encoder(encoder)
-        version = _version(examples, encoder if self._encoder else None)
+        version = _version(examples, self._encoder)
         self._path = self._folder / f"heads-{version}.npz"
 
     def load(self) -> Classifier:
@@ -79,14 +79,9 @@ class ModelStore:
         return model
 
 
-def _version(examples: Sequence[Path], encoder: Path | None) -> str:
+def _version(examples: Sequence[Path], encoder: Encoder | None) -> str:
     """Changes with the examples, the encoder, and the code that learns from them."""
-    sources = [
-        *(Path(__file__).with_name(name) for name in _LEARNING_CODE),
-        *filter(None, [encoder]),
-    ]
-    digest = hashlib.sha256(fingerprint(examples).encode())
-    for source in sources:
-        with source.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+    digest = hashlib.sha256(f"{fingerprint(examples)}{encoder and encoder.fingerprint}".encode())
+    for name in _LEARNING_CODE:
+        digest.update(Path(__file__).with_name(name).read_bytes())
     return digest.hexdigest()[:16]

@@ -16,6 +16,13 @@ SIGNALS: Mapping[str, Signal] = {
     "wait": "waits",
     "insist": "insists",
     "refrain": "refrains",
+    "hear_rest": "wants_rest",
+}
+# What the tag of a signal's own facet adds to it.
+FURTHER_SIGNALS: Mapping[str, Signal] = {
+    "complaint": "complains",
+    "distress": "in_distress",
+    "anything": "wonders",
 }
 # By act, and then by the tag of its own facet. The first is for when no tag stands out.
 TOPICS: Mapping[str, Mapping[str, Topic]] = {
@@ -32,7 +39,7 @@ TOPICS: Mapping[str, Mapping[str, Topic]] = {
     },
     "refund_question": {"timing": "refund_timing", "amount": "refund_amount"},
     "stock_question": {"-": "stock"},
-    "return_policy": {"-": "return_policy"},
+    "return_policy": {"-": "return_policy", "window": "return_window", "fee": "return_fee"},
     OTHER: {"-": "general"},
 }
 # Two flows of one matter, in one turn, are a request and its background.
@@ -55,7 +62,7 @@ def is_a_flow(act: str) -> bool:
 
 def in_context(odds: Odds, context: Context) -> Odds:
     """A line that is off hands its odds to the other. One that is not in hand is less likely."""
-    weighed = dict.fromkeys(odds, 0.0)
+    weighed = dict.fromkeys((*odds, OTHER), 0.0)
     for act, chance in odds.items():
         line = _line_of(act)
         if line and line not in context.lines:
@@ -70,6 +77,16 @@ def in_context(odds: Odds, context: Context) -> Odds:
             )
     total = sum(weighed.values())
     return {act: chance / total for act, chance in weighed.items()}
+
+
+def scaled(odds: Odds, act: str, share: float) -> Odds:
+    weighed = {**odds, act: odds[act] * share}
+    total = sum(weighed.values())
+    return {each: chance / total for each, chance in weighed.items()}
+
+
+def moved(odds: Odds, act: str, to: str) -> Odds:
+    return {**odds, act: 0.0, to: odds.get(to, 0) + odds[act]}
 
 
 def _line_of(act: str) -> Line | None:

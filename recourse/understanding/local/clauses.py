@@ -39,7 +39,8 @@ _REPLACES = pattern(r"""
 """)
 _ASKING = pattern(r"""
     how|what|when|where|which|why|whether|wondering|
-    (?:do|does|did|can|could|will|would|is|are|am|should) (?:i|you|u|we|it|there|this|that)
+    whats|wheres|hows|whens|who|whos|
+    (?:do|does|did|can|could|will|would|is|are|am|should) (?:i|you|u|we|it|there|this|that|they)
 """)
 _ADDS = pattern(r"also|too$|too please$|as well|plus|either$|^(?:and|or|nor)|another|more")
 

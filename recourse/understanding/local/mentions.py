@@ -38,11 +38,15 @@ _EVERY = pattern(r"""
 """)
 _COMPARED: dict[Relative, re.Pattern[str]] = {
     "other": pattern(r"(?:the|my) other"),
-    "larger": pattern(r"(?:the|that) (?:big|bigger|biggest|larger|largest|pricier|dearer)"),
-    "smaller": pattern(r"(?:the|that) (?:smaller|smallest|cheaper|cheapest)"),
+    "larger": pattern(
+        r"(?:the|that) (?:big|(?:bigg|larg|prici|dear)e(?:r|st)|(?:more |most )?expensive)"
+    ),
+    "smaller": pattern(r"(?:the|that) (?:(?:small|cheap)e(?:r|st)|(?:less|least) expensive)"),
     "later": pattern(r"(?:the|my) (?:latest|later|newer|newest|most recent|last(?! \d| week))"),
     "earlier": pattern(r"the (?:earlier|earliest|older|oldest)"),
 }
+# In "shorter than my black one", the black one is not what is being talked of.
+_YARDSTICK = re.compile(r"(?<!rather)(?<!other) than (?:my|the|that|his|her) (?:\w+ ){1,2}ones?\b")
 _PLACE_OF_A_NAME = re.compile(r"\bthe ([1-5])(?:st|nd|rd|th) (?!of\b|time|day|week|month)[\w$£€₹]")
 _NOT_A_COUNT = r"(?<![\w.$£€₹#-])(?<!size )(?<!number )(?<!\ba )(?<!the )(?<!that )(?<!this )"
 _COUNT = re.compile(
@@ -63,7 +67,7 @@ def mention_in(words: str, context: Context) -> Mention:
     endings = [ending.digits for ending in values.card_endings]
     placed = None if values.dates else _PLACE_OF_A_NAME.search(plain)
     return Mention(
-        words,
+        _YARDSTICK.sub("", words),
         sums=tuple(_sum(amount, plain) for amount in values.amounts[:_MOST_VALUES]),
         days=tuple(Days(said.first, said.last) for said in values.dates[:_MOST_VALUES]),
         card_kinds=tuple({kind.replace("debt", "debit") for kind in _CARD_KIND.findall(plain)}),

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any, cast
 
+from recourse.help.passage import Match, Passage
 from recourse.understanding import topics
 from recourse.understanding.identity import spoken_name, without_identity
-from recourse.understanding.interpreter import IDENTITY_SLOTS
 from recourse.understanding.learning.examples import NO_TAG
 from recourse.understanding.learning.features import is_negative, words_of
 from recourse.understanding.learning.model import Beliefs, Classifier, Odds
@@ -31,6 +31,8 @@ from recourse.understanding.reading import (
 )
 from recourse.understanding.redaction import BIRTH_DATE
 from recourse.understanding.redaction.card_secrets import REMOVED
+from recourse.understanding.searching.choosing import best_fit
+from recourse.understanding.topics import IDENTITY_SLOTS
 from recourse.understanding.values import find_contact
 
 MAX_CHARACTERS = 2000
@@ -38,8 +40,10 @@ MAX_CHARACTERS = 2000
 # Low, because every flow reads back before it writes.
 _TURN_ASKS = 0.3
 _CLAUSE_ASKS, _CLAUSE_ASKS_AS_WELL, _BORNE_OUT = 0.55, 0.75, 0.03
-_WORTH_GUESSING, _FIRM = 0.15, 0.7
-_SIGNALLED, _TAGGED, _PLAINLY = 0.5, 0.5, 0.8
+_WORTH_GUESSING, _FIRM, _NEARLY_SURE = 0.15, 0.7, 0.85
+_SIGNALLED, _TAGGED, _PLAINLY, _BEYOND_DOUBT = 0.5, 0.5, 0.8, 0.95
+# How much of a turn's odds of being a general question stands, since that act has most examples.
+_ASKED, _UNASKED, _UNASKED_AT_A_QUESTION = 0.5, 0.15, 0.02
 # These end what is in hand or open a ticket, with no read-back first.
 _WEIGHTY = {"talk_to_desk": 0.6, "change_order": 0.5, "say_goodbye": 0.5}
 _COURTESIES = ("greet", "say_thanks")
@@ -48,6 +52,7 @@ _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *_COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *_COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
+_GENERAL = (acts.OTHER, "return_policy", "refund_question")
 _MAY_CHANGE = re.compile(
     r"\d|\b(?:x*[sl]|m|small|medium|large|other|both|all)\b(?<!'.)(?! ?\w)", re.I
 )
@@ -85,6 +90,11 @@ class LocalReader:
     async def read(self, text: str, context: Context, records: Records) -> TurnReading:
         return await asyncio.to_thread(self.read_now, text, context)
 
+    async def choose(
+        self, question: str, matches: Sequence[Match], records: Records
+    ) -> Passage | None:
+        return best_fit(matches)
+
     async def close(self) -> None:
         pass
 
@@ -100,6 +110,12 @@ class LocalReader:
         clauses = split(words)
         whole = self._part(Clause(words, 0, clauses[0].link), context)
         parts = [self._part(clause, context) for clause in clauses] if clauses[1:] else [whole]
+        whole, parts = _with_stories_apart(whole, parts, context)
+        told = [part for part in parts if _plainly_files(part) or not part.clause.is_a_question]
+        if whole.act in _GENERAL and any(_plainly_files(part) for part in told):
+            # A question drowns the request before it, so that is read by itself.
+            said = " ".join(part.clause.text for part in told)
+            whole = self._part(replace(whole.clause, text=said), context)
         flows = [f for f in _flows(whole, parts) if not _only_answers(f, [whole, *parts], context)]
         if _may_be_shopping(flows, [whole, *parts], context):
             flows = []
@@ -119,16 +135,43 @@ class LocalReader:
         return _Part(clause, beliefs, acts.in_context(beliefs.acts, context))
 
 
+def _with_stories_apart(
+    whole: _Part, parts: Sequence[_Part], context: Context
+) -> tuple[_Part, list[_Part]]:
+    """A general question may be about anything, so any story sounds like one. Grammar decides."""
+    asks = [part.clause.is_a_question and part.odds[acts.OTHER] >= _TURN_ASKS for part in parts]
+    share = _ASKED if any(asks) else _UNASKED_AT_A_QUESTION if context.asked else _UNASKED
+    whole = replace(whole, odds=acts.scaled(whole.odds, acts.OTHER, share))
+    if len(parts) == 1:
+        return whole, [whole]
+    told = [replace(p, odds=acts.moved(p.odds, acts.OTHER, acts.BACKGROUND)) for p in parts]
+    return whole, [
+        part if asked else story for part, story, asked in zip(parts, told, asks, strict=True)
+    ]
+
+
+def _plainly_files(part: _Part) -> bool:
+    return part.act in topics.READ_BACK and part.chance >= _BEYOND_DOUBT and not _only_fears(part)
+
+
+def _only_fears(part: _Part) -> bool:
+    return part.act == "block_card" and part.tag("risk") is not None
+
+
 def _flows(whole: _Part, parts: Sequence[_Part]) -> list[str]:
     """The turn's own request, and any that a clause makes of a separate matter."""
     flows = [whole.act] if acts.is_a_flow(whole.act) and _reaches(whole, _TURN_ASKS) else []
     plain = [part.act for part in parts if acts.is_a_flow(part.act) and part.chance >= _PLAINLY]
     if whole.chance < _SIGNALLED and plain and whole.act not in plain:
         flows = []  # One clear clause counts for more than a doubtful whole.
+    if any(part.act == "talk_to_desk" and part.chance >= _PLAINLY for part in parts):
+        # A grievance sounds like a claim, though no clause of it makes one.
+        flows = [flow for flow in flows if any(p.odds[flow] >= _TURN_ASKS for p in parts)]
     refusals = [part for part in parts if part.act == "refrain"]
     for part in sorted(parts, key=lambda part: -part.chance):
         separate = not any({part.act, flow} <= matter for flow in flows for matter in acts.MATTERS)
-        clear = _reaches(part, _CLAUSE_ASKS_AS_WELL if flows and not refusals else _CLAUSE_ASKS)
+        is_extra = (flows and not refusals) or whole.act == "talk_to_desk"
+        clear = _reaches(part, _CLAUSE_ASKS_AS_WELL if is_extra else _CLAUSE_ASKS)
         is_new = acts.is_a_flow(part.act) and part.act not in flows and separate
         if is_new and clear and _is_borne_out(part, whole, flows):
             flows.append(part.act)
@@ -136,7 +179,7 @@ def _flows(whole: _Part, parts: Sequence[_Part]) -> list[str]:
     for part in (part for part in refusals if flows[1:]):
         flows.remove(max(flows, key=part.odds.__getitem__))
     # A block cannot be undone, so a mere fear gets only the offer that follows the dispute.
-    risks = [part.tag("risk") for part in parts if part.act == "block_card"]
+    risks = [_only_fears(part) for part in parts if part.act == "block_card"]
     if {"block_card", "dispute_charge"} <= {*flows} and risks and all(risks):
         flows.remove("block_card")
     return flows
@@ -145,7 +188,11 @@ def _flows(whole: _Part, parts: Sequence[_Part]) -> list[str]:
 def _is_borne_out(part: _Part, whole: _Part, flows: Sequence[str]) -> bool:
     """Alone, "can I exchange it" is about a shirt, though the turn may be about euros or a card."""
     lines = {topics.line_of(flow) for flow in flows} - {None}
+    if flows and whole.odds[part.act] < _BORNE_OUT and part.chance < _NEARLY_SURE:
+        return False
     is_foreign = topics.line_of(part.act) not in lines if lines else whole.act == acts.OTHER
+    if not flows and whole.act in acts.TOPICS and whole.chance >= _SIGNALLED:
+        return whole.odds[part.act] >= _WORTH_GUESSING  # It may be the story behind a question.
     is_foreign |= bool(flows) and part.act == "withdraw_dispute"
     return not is_foreign or whole.odds[part.act] >= _BORNE_OUT
 
@@ -220,6 +267,9 @@ def _is_aside(part: _Part, flows: Sequence[str]) -> bool:
     if part.act in acts.TOPICS:
         is_clear = part.chance >= (_CLAUSE_ASKS_AS_WELL if flows else _SIGNALLED)
         may_be_a_request = not flows and _guess(part) and part.act == acts.OTHER
+        may_be_a_request = may_be_a_request or (
+            part.act == acts.OTHER and not part.clause.is_a_question
+        )
         return is_clear and not may_be_a_request and not (flows and part.act in _ABOUT_A_RECORD)
     only_answers = part.act in acts.STANCES or part.act in acts.SIGNALS
     if not only_answers or part.act in ("refrain", "insist") or part.chance < _SIGNALLED:
@@ -245,6 +295,8 @@ def _request(part: _Part, flow: str | None, asks: bool, context: Context) -> Req
         part.clause.link,
         quantity=count_in(text),
     )
+    if flow == "order_status" and asks and part.tag("order_status"):
+        return replace(request, reason="not_received")
     remedy: Remedy | None = "exchange" if ARROW.search(text) else part.tag("remedy")
     if excluded and remedy == "keep":
         return replace(request, remedy=remedy)
@@ -297,25 +349,47 @@ def _questions(
         asking = [part for part in asking if part.chance >= _CLAUSE_ASKS_AS_WELL]
         # "What is this charge?" and "how do I go about it?" are often the request itself.
         asking = [part for part in asking if part.act not in ("charge_question", "item_question")]
-        asking = [part for part in asking if part.act != acts.OTHER or part.clause.is_a_question]
+    elif whole.act == acts.OTHER and not asking and _says_something_else(parts, context):
+        return []
     elif whole.act in acts.TOPICS and whole.act not in (part.act for part in asking):
         asking = [whole, *asking] if whole.chance >= _TURN_ASKS or not asking else asking
     questions: dict[str, Question] = {}
     for act, together in groupby(asking, key=lambda part: part.act):
-        first, of_tag = next(together), acts.TOPICS[act]
-        topic = of_tag.get(first.tag(act)) or next(iter(of_tag.values()))
-        about = first if flows or len(asking) > 1 else whole
-        questions.setdefault(topic, Question(topic, mention_in(about.clause.text, context)))
-    if whole.act != acts.OTHER and not flows and len(questions) > 1:
+        about, of_tag = list(together), acts.TOPICS[act]
+        if not (flows or len({part.act for part in asking}) > 1):
+            about = [part for part in parts if not _is_only_a_stance(part)] or about
+        # A story before it changes what a question is about more often than a clause can show.
+        judge = whole if whole.act == act else next((p for p in about if p.act == act), about[0])
+        topic = of_tag.get(judge.tag(act)) or next(iter(of_tag.values()))
+        words = whole.clause.text if whole in about else " ".join(p.clause.text for p in about)
+        asked = Question(topic, mention_in(words, context), quantity=count_in(words))
+        questions.setdefault(topic, asked)
+    is_asked = any(part.act == acts.OTHER and part.clause.is_a_question for part in asking)
+    if whole.act != acts.OTHER and not flows and len(questions) > 1 and not is_asked:
         questions.pop("general", None)
     return list(questions.values())
 
 
+def _says_something_else(parts: Sequence[_Part], context: Context) -> bool:
+    """Whether a clause plainly takes something back, or gives the detail that was asked for."""
+    plain = {part.act for part in parts if part.chance >= _PLAINLY}
+    return "cancel" in plain or bool(context.asked and acts.POINT in plain)
+
+
+def _is_only_a_stance(part: _Part) -> bool:
+    is_one = part.act in acts.STANCES or part.act in (*_COURTESIES, "wait", "refrain")
+    return is_one and part.chance >= _SIGNALLED and not part.clause.is_a_question
+
+
 def _signals(whole: _Part, parts: Sequence[_Part], flows: Sequence[str]) -> list[Signal]:
-    signalled = [whole.act] if whole.act in acts.SIGNALS and _reaches(whole, 0) else []
+    signalled = [whole] if whole.act in acts.SIGNALS and _reaches(whole, 0) else []
     enough = _CLAUSE_ASKS_AS_WELL if flows or whole.act in acts.TOPICS else _SIGNALLED
-    signalled += [p.act for p in parts if p.act in acts.SIGNALS and _reaches(p, enough)]
-    return [acts.SIGNALS[act] for act in dict.fromkeys(signalled)]
+    signalled += [part for part in parts if part.act in acts.SIGNALS and _reaches(part, enough)]
+    # A clause about their health or money, in a turn that is about something else, is a story.
+    if whole.odds.get("talk_to_desk", 0) < (_BORNE_OUT if flows else _FIRM):
+        signalled = [part for part in signalled if part.tag(part.act) != "distress"]
+    further = filter(None, (acts.FURTHER_SIGNALS.get(part.tag(part.act)) for part in signalled))
+    return list(dict.fromkeys([*(acts.SIGNALS[part.act] for part in signalled), *further]))
 
 
 def _stance(

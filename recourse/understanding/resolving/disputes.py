@@ -122,7 +122,12 @@ def _fold(
     missed = found == [] or (found is None and wish.missed and not statement.current)
     if found is None:
         found = list(statement.current or (statement.listed if wish.settled else ()))
-    if reason in DISOWNED and len(found) == 1 and _is_less_than_billed(sums, found[0], said):
+    in_hand = found == list(statement.current)
+    if (
+        reason in DISOWNED
+        and len(found) == 1
+        and _is_less_than_billed(sums, found[0], said, in_hand)
+    ):
         reason, vague = ("wrong_amount", False) if reason is None else (reason, vague)
     originals = _originals(found, statement, missed) if reason == "duplicate" else {}
     found, further = _choice(list(originals) or found, said, statement, taken, reason)
@@ -172,10 +177,13 @@ def _picks_another(
     return is_exact and said.is_linked("replaces") and wish.expected_amount is not None
 
 
-def _is_less_than_billed(sums: Sequence[Sum], charge: Charge, said: Description) -> bool:
+def _is_less_than_billed(
+    sums: Sequence[Sum], charge: Charge, said: Description, in_hand: bool
+) -> bool:
     """With no reason given, a charge beside a lower sum says that it was too much."""
     lower = [s for s in sums if min(s.readings) < charge.amount and not sum_fit(s, charge.amount)]
     beside = len(sums) == 2 and any(sum_fit(each, charge.amount) >= 1 for each in sums)
+    beside |= in_hand and any(s.marked and not s.rough for s in lower)
     is_money = any(s.marked or min(s.readings) * 2 >= charge.amount for s in lower)
     return any(s.role for s in lower) or (beside and is_money and not said.is_linked("replaces"))
 

@@ -44,7 +44,7 @@ _COMPARISONS: dict[Relative, str] = {
     "earlier": r"earlier|earliest|older|oldest|original",
     "later": r"later|latest|newer|newest|(?:more |most )?recent",
     "larger": r"(?:larg|bigg|high|dear|prici)(?:er|est)|big|(?<!for the )large(?= \w)"
-    r"|(?:more |most )?expensive",
+    r"|dear(?= ones?)|(?:more |most )?expensive",
     "smaller": r"(?:small|low|cheap)(?:er|est)|(?<!for the )small(?= \w)|little|cheap"
     r"|(?:less|least) expensive",
     "other": r"other",

@@ -24,7 +24,7 @@ _POSSIBLE_POSTCODE = re.compile(r"\d{4,9}|\d{4}[A-Z]{2}|[A-Z]\d\d[A-Z]\w{3}")
 # An order number and a postcode, said in one breath.
 _RUN_TOGETHER = re.compile(rf"([A-Z]{{1,5}}\d{{4,}}?)(\d{{5}}|{LETTERED_POSTCODE})")
 
-_TWO_NUMBERS = re.compile(r"\D*?(?<![A-Za-z-])(?<![A-Z] )(\d{3,})[\s,/;]+(\d{5,6})\D*")
+_TWO_NUMBERS = re.compile(r"\D*?(?<![A-Za-z-])(?<![A-Z] )(\d{3,})\.?[\s,/;]+(\d{5,6})\D*")
 # With no digit, only capitals tell a reference from a word.
 _LETTERS = r"([A-Z]{2,}(?:-[A-Z]+)+|[A-Z]{5,})\b(?![ -]?\d)"
 _LETTERED_ORDER = re.compile(rf"\b[Oo]rder(?:\W+(?:number|no|ref|reference|is))*\W+{_LETTERS}")

@@ -1,0 +1,1 @@
+"""Tunes MiniLM into the encoder that ships. Only `make tune` runs this, or needs PyTorch."""

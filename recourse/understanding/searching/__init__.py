@@ -1,0 +1,1 @@
+"""Finds the passage of a help page that answers a question, or finds that none does."""
