@@ -2,8 +2,14 @@ from contextlib import closing
 
 import pytest
 
-from recourse.desk import grouping
+from recourse.desk import grouping, staff
 from tests.support.desk import Service, desk_at, open_journal
+
+
+@pytest.fixture(autouse=True)
+def _cheap_passwords(monkeypatch):
+    """A hash holds its own cost, so nothing else changes."""
+    monkeypatch.setattr(staff, "_COST", (2**8, 8, 1))
 
 
 @pytest.fixture
