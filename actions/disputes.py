@@ -36,12 +36,14 @@ class DisputeErrand(Errand[DisputeWish]):
         requests = [request for message in messages for request in self.requests(message)]
         alone, links = self.folded(visit, DisputeWish(), messages), {r.link for r in requests}
         is_new = any(request.flow for request in requests) and "replaces" not in links
-        points = any(request.mention.pointer == "other" for request in requests)
+        left, pointers = self.left_lately(turn), {r.mention.pointer for r in requests} - {None}
+        # After a list of charges, "the small one" is one of those.
+        points = "other" in pointers or bool(pointers and left and left.shortlist[1:])
         is_further = "adds" in links and (focus is None or focus.filed)
         if not points and is_new and (alone.shortlist or alone.missed or is_further):
             return DisputeWish()
         in_focus = (focus.subject_id,) if focus and focus.kind == "dispute" else ()
-        return self.left_lately(turn) or DisputeWish(in_focus)
+        return left or DisputeWish(in_focus)
 
     def fold(self, visit: Visit, wish: DisputeWish, message: Message) -> DisputeWish:
         requests, reason = self.requests(message), message.reading.reason

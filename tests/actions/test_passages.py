@@ -120,6 +120,11 @@ async def test_a_question_while_being_verified_is_answered_and_the_request_goes_
     assert "Nimbus Music" in await bot.say(PRIYA)
 
 
+async def test_a_charge_is_picked_from_those_that_a_question_listed(bot):
+    await bot.say(f"{PRIYA} How much have I spent at Kestrel Grocers?")
+    assert "890 rupees at Kestrel" in await bot.say("I want to dispute the smaller one")
+
+
 async def test_only_wondering_starts_nothing(bot):
     token = bot.token(demo.SHOPPER)
     reply = await bot.say("I might return the canvas bag, don't start anything yet", token=token)

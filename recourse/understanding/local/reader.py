@@ -5,22 +5,42 @@ from __future__ import annotations
 import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
-from typing import Any, cast
+from dataclasses import replace
+from itertools import pairwise
+from typing import cast
 
 from recourse.help.passage import Match, Passage
 from recourse.understanding import topics
 from recourse.understanding.identity import spoken_name, without_identity
 from recourse.understanding.learning.examples import NO_TAG
 from recourse.understanding.learning.features import is_negative, words_of
-from recourse.understanding.learning.model import Beliefs, Classifier, Odds
+from recourse.understanding.learning.model import Classifier
 from recourse.understanding.local import acts
 from recourse.understanding.local.clauses import Clause, split
 from recourse.understanding.local.mentions import ARROW, count_in, mention_in, replacement_in
+from recourse.understanding.local.parts import (
+    ASKED,
+    BEYOND_DOUBT,
+    BORNE_OUT,
+    CLAUSE_ASKS,
+    CLAUSE_ASKS_AS_WELL,
+    COURTESIES,
+    FIRM,
+    NEARLY_SURE,
+    PLAINLY,
+    SIGNALLED,
+    TAGGED,
+    TURN_ASKS,
+    UNASKED,
+    UNASKED_AT_A_QUESTION,
+    WORTH_GUESSING,
+    Part,
+    guess_of,
+    reaches,
+)
+from recourse.understanding.local.questions import questions_in
 from recourse.understanding.reading import (
     Context,
-    Question,
     Reason,
     Records,
     Remedy,
@@ -37,19 +57,9 @@ from recourse.understanding.values import find_contact
 
 MAX_CHARACTERS = 2000
 
-# Low, because every flow reads back before it writes.
-_TURN_ASKS = 0.3
-_CLAUSE_ASKS, _CLAUSE_ASKS_AS_WELL, _BORNE_OUT = 0.55, 0.75, 0.03
-_WORTH_GUESSING, _FIRM, _NEARLY_SURE = 0.15, 0.7, 0.85
-_SIGNALLED, _TAGGED, _PLAINLY, _BEYOND_DOUBT = 0.5, 0.5, 0.8, 0.95
-# How much of a turn's odds of being a general question stands, since that act has most examples.
-_ASKED, _UNASKED, _UNASKED_AT_A_QUESTION = 0.5, 0.15, 0.02
-# These end what is in hand or open a ticket, with no read-back first.
-_WEIGHTY = {"talk_to_desk": 0.6, "change_order": 0.5, "say_goodbye": 0.5}
-_COURTESIES = ("greet", "say_thanks")
 _EXCHANGES = ("exchange", "size_up", "size_down", "same_again")
-_UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *_COURTESIES)
-_ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *_COURTESIES, "wait", "refrain")
+_UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
+_ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
@@ -59,26 +69,6 @@ _MAY_CHANGE = re.compile(
 # "The hotel was lovely, but they billed me twice." "The cinema, that one is fine."
 _BUT_IT = re.compile(r"but (?:it|they|he|she)\b(?!(?:'s| is| was) the )")
 _THAT_IS = re.compile(r"(?:and )?(?:that|those|which)(?: one)?(?:'s| is| was| are| were) \w+")
-
-
-@dataclass(frozen=True)
-class _Part:
-    clause: Clause
-    beliefs: Beliefs
-    odds: Odds
-
-    @property
-    def act(self) -> str:
-        return max(self.odds, key=self.odds.__getitem__)
-
-    @property
-    def chance(self) -> float:
-        return self.odds[self.act]
-
-    def tag(self, facet: str) -> Any:
-        odds = self.beliefs.facet(facet)
-        best = max(odds, key=odds.__getitem__, default=NO_TAG)
-        return best if best != NO_TAG and odds[best] >= _TAGGED else None
 
 
 class LocalReader:
@@ -121,26 +111,28 @@ class LocalReader:
             flows = []
         reading = TurnReading(
             requests=tuple(_requests(parts, flows, context)),
-            questions=tuple(_questions(whole, parts, flows, context)),
+            questions=tuple(questions_in(whole, parts, flows, context)),
             signals=(*opening, *_signals(whole, parts, flows)),
             reason=_overall_reason(whole, parts) if _may_complain(whole, flows, context) else None,
             contact=find_contact(text),
-            guess=None if flows else _guess(whole),
+            guess=None if flows else guess_of(whole),
             confidence=round(max(whole.chance, min(part.chance for part in parts)), 2),
         )
+        if reading.reason == "wrong_amount" and _only_disowns(reading, parts):
+            reading = replace(reading, reason=None)
         return replace(reading, stance=_stance(whole, parts, reading, context))
 
-    def _part(self, clause: Clause, context: Context) -> _Part:
+    def _part(self, clause: Clause, context: Context) -> Part:
         beliefs = self._classifier.believe(clause.text)
-        return _Part(clause, beliefs, acts.in_context(beliefs.acts, context))
+        return Part(clause, beliefs, acts.in_context(beliefs.acts, context))
 
 
 def _with_stories_apart(
-    whole: _Part, parts: Sequence[_Part], context: Context
-) -> tuple[_Part, list[_Part]]:
+    whole: Part, parts: Sequence[Part], context: Context
+) -> tuple[Part, list[Part]]:
     """A general question may be about anything, so any story sounds like one. Grammar decides."""
-    asks = [part.clause.is_a_question and part.odds[acts.OTHER] >= _TURN_ASKS for part in parts]
-    share = _ASKED if any(asks) else _UNASKED_AT_A_QUESTION if context.asked else _UNASKED
+    asks = [part.clause.is_a_question and part.odds[acts.OTHER] >= TURN_ASKS for part in parts]
+    share = ASKED if any(asks) else UNASKED_AT_A_QUESTION if context.asked else UNASKED
     whole = replace(whole, odds=acts.scaled(whole.odds, acts.OTHER, share))
     if len(parts) == 1:
         return whole, [whole]
@@ -150,28 +142,28 @@ def _with_stories_apart(
     ]
 
 
-def _plainly_files(part: _Part) -> bool:
-    return part.act in topics.READ_BACK and part.chance >= _BEYOND_DOUBT and not _only_fears(part)
+def _plainly_files(part: Part) -> bool:
+    return part.act in topics.READ_BACK and part.chance >= BEYOND_DOUBT and not _only_fears(part)
 
 
-def _only_fears(part: _Part) -> bool:
+def _only_fears(part: Part) -> bool:
     return part.act == "block_card" and part.tag("risk") is not None
 
 
-def _flows(whole: _Part, parts: Sequence[_Part]) -> list[str]:
+def _flows(whole: Part, parts: Sequence[Part]) -> list[str]:
     """The turn's own request, and any that a clause makes of a separate matter."""
-    flows = [whole.act] if acts.is_a_flow(whole.act) and _reaches(whole, _TURN_ASKS) else []
-    plain = [part.act for part in parts if acts.is_a_flow(part.act) and part.chance >= _PLAINLY]
-    if whole.chance < _SIGNALLED and plain and whole.act not in plain:
+    flows = [whole.act] if acts.is_a_flow(whole.act) and reaches(whole, TURN_ASKS) else []
+    plain = [part.act for part in parts if acts.is_a_flow(part.act) and part.chance >= PLAINLY]
+    if whole.chance < SIGNALLED and plain and whole.act not in plain:
         flows = []  # One clear clause counts for more than a doubtful whole.
-    if any(part.act == "talk_to_desk" and part.chance >= _PLAINLY for part in parts):
+    if any(part.act == "talk_to_desk" and part.chance >= PLAINLY for part in parts):
         # A grievance sounds like a claim, though no clause of it makes one.
-        flows = [flow for flow in flows if any(p.odds[flow] >= _TURN_ASKS for p in parts)]
+        flows = [flow for flow in flows if any(p.odds[flow] >= TURN_ASKS for p in parts)]
     refusals = [part for part in parts if part.act == "refrain"]
     for part in sorted(parts, key=lambda part: -part.chance):
         separate = not any({part.act, flow} <= matter for flow in flows for matter in acts.MATTERS)
         is_extra = (flows and not refusals) or whole.act == "talk_to_desk"
-        clear = _reaches(part, _CLAUSE_ASKS_AS_WELL if is_extra else _CLAUSE_ASKS)
+        clear = reaches(part, CLAUSE_ASKS_AS_WELL if is_extra else CLAUSE_ASKS)
         is_new = acts.is_a_flow(part.act) and part.act not in flows and separate
         if is_new and clear and _is_borne_out(part, whole, flows):
             flows.append(part.act)
@@ -185,43 +177,33 @@ def _flows(whole: _Part, parts: Sequence[_Part]) -> list[str]:
     return flows
 
 
-def _is_borne_out(part: _Part, whole: _Part, flows: Sequence[str]) -> bool:
+def _is_borne_out(part: Part, whole: Part, flows: Sequence[str]) -> bool:
     """Alone, "can I exchange it" is about a shirt, though the turn may be about euros or a card."""
     lines = {topics.line_of(flow) for flow in flows} - {None}
-    if flows and whole.odds[part.act] < _BORNE_OUT and part.chance < _NEARLY_SURE:
+    if flows and whole.odds[part.act] < BORNE_OUT and part.chance < NEARLY_SURE:
         return False
     is_foreign = topics.line_of(part.act) not in lines if lines else whole.act == acts.OTHER
-    if not flows and whole.act in acts.TOPICS and whole.chance >= _SIGNALLED:
-        return whole.odds[part.act] >= _WORTH_GUESSING  # It may be the story behind a question.
+    if not flows and whole.act in acts.TOPICS and whole.chance >= SIGNALLED:
+        return whole.odds[part.act] >= WORTH_GUESSING  # It may be the story behind a question.
     is_foreign |= bool(flows) and part.act == "withdraw_dispute"
-    return not is_foreign or whole.odds[part.act] >= _BORNE_OUT
+    return not is_foreign or whole.odds[part.act] >= BORNE_OUT
 
 
-def _only_answers(flow: str, parts: Sequence[_Part], context: Context) -> bool:
+def _only_answers(flow: str, parts: Sequence[Part], context: Context) -> bool:
     """With a question open, it takes more to change the subject. A block is too urgent for that."""
     own = () if context.asked in IDENTITY_SLOTS else (context.flow, *topics.RETURN_FLOWS)
     if not context.asked or flow in ("block_card", *own):
         return False
-    return max(part.odds[flow] for part in parts) < _PLAINLY
+    return max(part.odds[flow] for part in parts) < PLAINLY
 
 
-def _may_be_shopping(flows: Sequence[str], parts: Sequence[_Part], context: Context) -> bool:
+def _may_be_shopping(flows: Sequence[str], parts: Sequence[Part], context: Context) -> bool:
     """Any talk of goods sounds a little like a return. As a guess, it needs one of their items."""
     is_an_opening = flows == ["return_item"] and not (context.asked or context.line)
-    return is_an_opening and max(part.odds["return_item"] for part in parts) < _PLAINLY
+    return is_an_opening and max(part.odds["return_item"] for part in parts) < PLAINLY
 
 
-def _reaches(part: _Part, enough: float) -> bool:
-    return part.chance >= max(enough, _WEIGHTY.get(part.act, 0))
-
-
-def _guess(whole: _Part) -> str | None:
-    likely = (act for act in whole.odds if acts.is_a_flow(act) or act == "talk_to_desk")
-    best = max(likely, key=whole.odds.__getitem__, default=None)
-    return best if best and whole.odds[best] >= _WORTH_GUESSING else None
-
-
-def _requests(parts: Sequence[_Part], flows: Sequence[str], context: Context) -> list[Request]:
+def _requests(parts: Sequence[Part], flows: Sequence[str], context: Context) -> list[Request]:
     """A clause that asks for nothing by itself goes with the request before it, or else after."""
     kept = [part for part in parts if not _is_aside(part, flows)]
     kept = kept or list(parts if flows else ())
@@ -262,29 +244,29 @@ def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
     return settled
 
 
-def _is_aside(part: _Part, flows: Sequence[str]) -> bool:
+def _is_aside(part: Part, flows: Sequence[str]) -> bool:
     """A question about something else, or a clause that only answers or signals."""
     if part.act in acts.TOPICS:
-        is_clear = part.chance >= (_CLAUSE_ASKS_AS_WELL if flows else _SIGNALLED)
-        may_be_a_request = not flows and _guess(part) and part.act == acts.OTHER
+        is_clear = part.chance >= (CLAUSE_ASKS_AS_WELL if flows else SIGNALLED)
+        may_be_a_request = not flows and guess_of(part) and part.act == acts.OTHER
         may_be_a_request = may_be_a_request or (
             part.act == acts.OTHER and not part.clause.is_a_question
         )
         return is_clear and not may_be_a_request and not (flows and part.act in _ABOUT_A_RECORD)
     only_answers = part.act in acts.STANCES or part.act in acts.SIGNALS
-    if not only_answers or part.act in ("refrain", "insist") or part.chance < _SIGNALLED:
+    if not only_answers or part.act in ("refrain", "insist") or part.chance < SIGNALLED:
         return False
     # Whatever else it does, a size or a figure in it may change what is in hand.
     return part.act == "say_goodbye" or not _MAY_CHANGE.search(part.clause.text)
 
 
-def _request(part: _Part, flow: str | None, asks: bool, context: Context) -> Request:
+def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Request:
     text = part.clause.text
     forbids = part.act == "refrain" and is_negative(words_of(text))
-    excluded = not asks and (forbids or part.act == acts.EXCLUDE) and part.chance >= _TURN_ASKS
+    excluded = not asks and (forbids or part.act == acts.EXCLUDE) and part.chance >= TURN_ASKS
     in_doubt = (
         part.act in acts.TOPICS
-        and (part.chance < _SIGNALLED or _guess(part))
+        and (part.chance < SIGNALLED or guess_of(part))
         and part.tag("remedy")
     )
     is_story = not asks and part.act in _ASKING_NOTHING and not in_doubt
@@ -300,7 +282,7 @@ def _request(part: _Part, flow: str | None, asks: bool, context: Context) -> Req
     remedy: Remedy | None = "exchange" if ARROW.search(text) else part.tag("remedy")
     if excluded and remedy == "keep":
         return replace(request, remedy=remedy)
-    may_complain = sum(part.odds.get(act, 0) for act in _COMPLAINING) >= _WORTH_GUESSING
+    may_complain = sum(part.odds.get(act, 0) for act in _COMPLAINING) >= WORTH_GUESSING
     if not (may_complain or in_doubt or ARROW.search(text)):
         return request
     return replace(
@@ -312,97 +294,64 @@ def _request(part: _Part, flow: str | None, asks: bool, context: Context) -> Req
     )
 
 
-def _may_complain(whole: _Part, flows: Sequence[str], context: Context) -> bool:
+def _may_complain(whole: Part, flows: Sequence[str], context: Context) -> bool:
     return context.asked == "dispute_reason" or not {whole.act, *flows}.isdisjoint(_COMPLAINING)
 
 
-def _overall_reason(whole: _Part, parts: Sequence[_Part]) -> Reason | None:
+def _overall_reason(whole: Part, parts: Sequence[Part]) -> Reason | None:
     """None where a clause is surer of its own reason than the turn is."""
     surest = max(parts, key=_sureness_of_reason)
-    gives_way = _sureness_of_reason(whole) < min(_sureness_of_reason(surest), _FIRM)
+    gives_way = _sureness_of_reason(whole) < min(_sureness_of_reason(surest), FIRM)
     return None if gives_way and _reason(surest) not in (None, "unclear") else _reason(whole)
 
 
-def _sureness_of_reason(part: _Part) -> float:
+def _only_disowns(reading: TurnReading, parts: Sequence[Part]) -> bool:
+    """A long story with a sum in it sounds like an overcharge, though no clause says so."""
+    reasons = {_reason(part) for part in parts if part.act in _COMPLAINING} - {None}
+    sums = [said for mention in reading.mentions for said in mention.sums]
+    return bool(reasons) and reasons <= {"not_made", "not_recognised"} and len(sums) < 2
+
+
+def _sureness_of_reason(part: Part) -> float:
     odds = part.beliefs.facet("reason")
     is_a_complaint = part.act in _COMPLAINING
     return max((odds[tag] for tag in odds if tag != NO_TAG and is_a_complaint), default=0)
 
 
-def _reason(part: _Part) -> Reason | None:
+def _reason(part: Part) -> Reason | None:
     odds = part.beliefs.facet("reason")
-    if odds.get(NO_TAG, 1) >= _TURN_ASKS:
+    if odds.get(NO_TAG, 1) >= TURN_ASKS:
         return None
     best = max(odds, key=odds.__getitem__)
     # The two ways to disown a charge are near enough to stand for each other.
     disowned = odds.get("not_made", 0) + odds.get("not_recognised", 0)
-    if (disowned if best in ("not_made", "not_recognised") else odds[best]) < _TAGGED:
+    if (disowned if best in ("not_made", "not_recognised") else odds[best]) < TAGGED:
         return "unclear"
     return cast("Reason", "other" if best == "complaint" else best)
 
 
-def _questions(
-    whole: _Part, parts: Sequence[_Part], flows: Sequence[str], context: Context
-) -> list[Question]:
-    asking = [part for part in parts if part.act in acts.TOPICS and part.chance >= _SIGNALLED]
-    if flows:
-        asking = [part for part in asking if part.chance >= _CLAUSE_ASKS_AS_WELL]
-        # "What is this charge?" and "how do I go about it?" are often the request itself.
-        asking = [part for part in asking if part.act not in ("charge_question", "item_question")]
-    elif whole.act == acts.OTHER and not asking and _says_something_else(parts, context):
-        return []
-    elif whole.act in acts.TOPICS and whole.act not in (part.act for part in asking):
-        asking = [whole, *asking] if whole.chance >= _TURN_ASKS or not asking else asking
-    questions: dict[str, Question] = {}
-    for act, together in groupby(asking, key=lambda part: part.act):
-        about, of_tag = list(together), acts.TOPICS[act]
-        if not (flows or len({part.act for part in asking}) > 1):
-            about = [part for part in parts if not _is_only_a_stance(part)] or about
-        # A story before it changes what a question is about more often than a clause can show.
-        judge = whole if whole.act == act else next((p for p in about if p.act == act), about[0])
-        topic = of_tag.get(judge.tag(act)) or next(iter(of_tag.values()))
-        words = whole.clause.text if whole in about else " ".join(p.clause.text for p in about)
-        asked = Question(topic, mention_in(words, context), quantity=count_in(words))
-        questions.setdefault(topic, asked)
-    is_asked = any(part.act == acts.OTHER and part.clause.is_a_question for part in asking)
-    if whole.act != acts.OTHER and not flows and len(questions) > 1 and not is_asked:
-        questions.pop("general", None)
-    return list(questions.values())
-
-
-def _says_something_else(parts: Sequence[_Part], context: Context) -> bool:
-    """Whether a clause plainly takes something back, or gives the detail that was asked for."""
-    plain = {part.act for part in parts if part.chance >= _PLAINLY}
-    return "cancel" in plain or bool(context.asked and acts.POINT in plain)
-
-
-def _is_only_a_stance(part: _Part) -> bool:
-    is_one = part.act in acts.STANCES or part.act in (*_COURTESIES, "wait", "refrain")
-    return is_one and part.chance >= _SIGNALLED and not part.clause.is_a_question
-
-
-def _signals(whole: _Part, parts: Sequence[_Part], flows: Sequence[str]) -> list[Signal]:
-    signalled = [whole] if whole.act in acts.SIGNALS and _reaches(whole, 0) else []
-    enough = _CLAUSE_ASKS_AS_WELL if flows or whole.act in acts.TOPICS else _SIGNALLED
-    signalled += [part for part in parts if part.act in acts.SIGNALS and _reaches(part, enough)]
+def _signals(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> list[Signal]:
+    signalled = [whole] if whole.act in acts.SIGNALS and reaches(whole, 0) else []
+    enough = CLAUSE_ASKS_AS_WELL if flows or whole.act in acts.TOPICS else SIGNALLED
+    signalled += [part for part in parts if part.act in acts.SIGNALS and reaches(part, enough)]
     # A clause about their health or money, in a turn that is about something else, is a story.
-    if whole.odds.get("talk_to_desk", 0) < (_BORNE_OUT if flows else _FIRM):
+    if whole.odds.get("talk_to_desk", 0) < (BORNE_OUT if flows else FIRM):
         signalled = [part for part in signalled if part.tag(part.act) != "distress"]
     further = filter(None, (acts.FURTHER_SIGNALS.get(part.tag(part.act)) for part in signalled))
     return list(dict.fromkeys([*(acts.SIGNALS[part.act] for part in signalled), *further]))
 
 
 def _stance(
-    whole: _Part, parts: Sequence[_Part], reading: TurnReading, context: Context
+    whole: Part, parts: Sequence[Part], reading: TurnReading, context: Context
 ) -> Stance | None:
-    said = {part.act for part in parts if part.act in acts.STANCES and part.chance >= _SIGNALLED}
+    said = {part.act for part in parts if part.act in acts.STANCES and part.chance >= SIGNALLED}
     said |= {whole.act} & {*acts.STANCES} if not said else set()
     # At a read-back, to ask for the very thing is to agree to it.
     own = topics.RETURN_FLOWS if context.flow in topics.RETURN_FLOWS else (context.flow,)
     undoes = context.act in ("withdraw", "cancel") and "takes_back" in reading.signals
     urges = undoes or "insists" in reading.signals or not set(own).isdisjoint(reading.flows)
     # A merchant may be called "No Limits". If it was a no after all, the gate will find it.
-    is_plain = whole.act == parts[0].act == "yes" and whole.chance >= _PLAINLY
+    is_plain = whole.act == parts[0].act == "yes" and whole.chance >= PLAINLY
     corrects = not said and any(request.link == "replaces" for request in reading.requests)
     if context.act and (is_plain or (urges and said <= {"yes"} and not corrects)):
         return "yes"

@@ -1,0 +1,52 @@
+"""A turn or a clause with its odds, and how sure each kind of conclusion needs it to be."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from recourse.understanding.learning.examples import NO_TAG
+from recourse.understanding.learning.model import Beliefs, Odds
+from recourse.understanding.local import acts
+from recourse.understanding.local.clauses import Clause
+
+# Low, because every flow reads back before it writes.
+TURN_ASKS = 0.3
+CLAUSE_ASKS, CLAUSE_ASKS_AS_WELL, BORNE_OUT = 0.55, 0.75, 0.03
+WORTH_GUESSING, FIRM, NEARLY_SURE = 0.15, 0.7, 0.85
+SIGNALLED, TAGGED, PLAINLY, BEYOND_DOUBT = 0.5, 0.5, 0.8, 0.95
+# How much of a turn's odds of being a general question stands, since that act has most examples.
+ASKED, UNASKED, UNASKED_AT_A_QUESTION = 0.5, 0.15, 0.02
+# These end what is in hand or open a ticket, with no read-back first.
+_WEIGHTY = {"talk_to_desk": 0.6, "change_order": 0.5, "say_goodbye": 0.5}
+COURTESIES = ("greet", "say_thanks")
+
+
+@dataclass(frozen=True)
+class Part:
+    clause: Clause
+    beliefs: Beliefs
+    odds: Odds
+
+    @property
+    def act(self) -> str:
+        return max(self.odds, key=self.odds.__getitem__)
+
+    @property
+    def chance(self) -> float:
+        return self.odds[self.act]
+
+    def tag(self, facet: str) -> Any:
+        odds = self.beliefs.facet(facet)
+        best = max(odds, key=odds.__getitem__, default=NO_TAG)
+        return best if best != NO_TAG and odds[best] >= TAGGED else None
+
+
+def reaches(part: Part, enough: float) -> bool:
+    return part.chance >= max(enough, _WEIGHTY.get(part.act, 0))
+
+
+def guess_of(whole: Part) -> str | None:
+    likely = (act for act in whole.odds if acts.is_a_flow(act) or act == "talk_to_desk")
+    best = max(likely, key=whole.odds.__getitem__, default=None)
+    return best if best and whole.odds[best] >= WORTH_GUESSING else None
