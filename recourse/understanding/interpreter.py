@@ -120,8 +120,9 @@ def _opening(
         # A fault told on the way to asking for a person is no request for a return.
         merely_told = () if any(r.remedy for r in reading.requests) else topics.RETURN_FLOWS
         asked = [flow for flow in flows if flow in topics.READ_BACK and flow not in merely_told]
-        # Nobody in distress should have to get through a read-back to reach a person.
-        first = ["talk_to_desk"] if "in_distress" in signals and "block_card" not in asked else []
+        # What is urgent must not wait on a read-back, unless that is of a block.
+        is_urgent = {"complains", "in_distress"} & set(signals) and "block_card" not in asked
+        first = ["talk_to_desk"] if is_urgent else []
         return _starting(*first, *asked, "talk_to_desk")
     answers = topics.answering(reading)
     if "wonders" in signals or ("refrains" in signals and answers):

@@ -91,6 +91,22 @@ def test_a_yes_stands_before_a_question_about_what_follows(act, yes, rest):
 
 
 @pytest.mark.parametrize(
+    ("yes", "rest", "stands"),
+    [
+        ("Yes. ", "Do you have a coin machine?", True),
+        ("yes and ", "i have the docket here where do i post a photo", True),
+        ("Yes, ", "by the way, I'm off to Peru, should I tell you?", True),
+        ("Yes, ", "my wife's card, do you have a coin machine?", False),
+        ("Yes. ", "Can you hold it until payday?", False),
+    ],
+)
+def test_any_other_question_after_a_yes_takes_both_keys(yes, rest, stands):
+    assert agreed_up_to(yes + rest, READ_BACKS["file"]) is None
+    agreed = agreed_up_to(yes + rest, READ_BACKS["file"], questions=[rest])
+    assert agreed == (len(yes) if stands else None)
+
+
+@pytest.mark.parametrize(
     ("act", "text"),
     cases(
         file="""

@@ -31,6 +31,17 @@ def after(*turns, account=TWO_CARDS):
     return wish
 
 
+def test_a_correction_that_names_both_cards_means_the_one_that_was_not_read_back():
+    slip = correct("no the debit is in my pocket it is the credit card that is gone")
+    assert after(say("block my debit card", flow="block_card"), slip) == CardWish(("credit",))
+
+
+@pytest.mark.parametrize("answer", ["virtual", "the virtual debit card"])
+def test_a_banks_own_word_for_a_kind_picks_the_card(answer):
+    account = replace(TWO_CARDS, cards=(DEBIT, Card("v", "virtual debit", "5150")))
+    assert after(BLOCK, answer, account=account).shortlist == ("v",)
+
+
 @pytest.mark.parametrize(
     ("answer", "meant"),
     [

@@ -59,6 +59,8 @@ async def test_no_client_that_fails_stops_the_page(
 ):
     use_data(monkeypatch, demo=False)
     monkeypatch.setenv("RECOURSE_MODEL_DIR", str(tmp_path))
+    # A client that an earlier test left open knows nothing of the proxy.
+    pytest.importorskip("huggingface_hub").close_session()
     choice = VoiceSettings(speechmatics_url=speechmatics.url, rime_url=rime.url)
     speech = load_speech(Settings(**keys), choice)
     async with (

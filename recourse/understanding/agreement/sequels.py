@@ -57,6 +57,8 @@ _ANY_QUESTION = phrase(f"""
     (what|when|where|how|who|{_INVERTED}|(can|could|should) i|did (i|it|they)) /[^,?]*(?:[,?] )*$/
     | (i|we|you|it|they) /(?:[^ ,?]+ ){{3,}}\\? (?:, )?$/
 """)
+# Speech runs on: "yes and I have the receipt here where do I send it".
+_AND_I = phrase("/(?<=and )/ (i|we) (have|am|are|get)")
 _REQUEST = phrase(f"""{_ASKING} (
     (send|email|text|give|get|have|order|tell|check) [me] [a|an|the|my] [new|case|return
         |dispute] {_PAPERS}
@@ -80,12 +82,12 @@ _ADDING = anywhere("too|also|either|as well|another|one more|and")
 _ADDED_THING = phrase(f"(the|<name>) {_ANY} (/(?<!is )(?<!are )/ too|as well|either)")
 
 # Questions about what follows use these words innocently.
-_INNOCENT = words("when next soon tomorrow after once again all")
+_INNOCENT = words("when next soon tomorrow after once again all till until")
 _WHEN_ADDING = words("other another second")
 _DOUBTS = words(DOUBTS) - _INNOCENT - _WHEN_ADDING
 _REOPENS = anywhere(
     "|".join(doubt.replace("_", " ") for doubt in sorted(_DOUBTS))
-    + """| (that|it) again | which | you hear
+    + """| /(?<!how long )/ (till|until) | (that|it) again | which | you hear
     | (cancel|withdraw|stop|keep) (it|that|this|/(?=[,?]|$)/)
     | (change|make) (it|that)
     | (do|will|must) not (file|do|want|block|return|cancel|go|submit)
@@ -108,7 +110,7 @@ def is_separate(line: str, start: int, act: Act, questions: Sequence[str] = ()) 
     if _QUESTION.match(line, start) or _REQUEST.match(line, start):
         return True
     # Any other subject takes both keys: the reader's question, and a "by the way" or one's grammar.
-    is_set_apart = lead_in or _ANY_QUESTION.match(line, start)
+    is_set_apart = lead_in or _ANY_QUESTION.match(line, start) or _AND_I.match(line, start)
     if is_set_apart and any(line[start:] in asked for asked in questions):
         return True
     if act != "block" and _CARD_BLOCK.match(line, start):

@@ -62,6 +62,7 @@ _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
+_URGENT = ("complaint", "distress")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
 _MAY_CHANGE = re.compile(
     r"\d|\b(?:x*[sl]|m|small|medium|large|other|both|all)\b(?<!'.)(?! ?\w)", re.I
@@ -134,6 +135,9 @@ def _with_stories_apart(
     asks = [part.clause.is_a_question and part.odds[acts.OTHER] >= TURN_ASKS for part in parts]
     share = ASKED if any(asks) else UNASKED_AT_A_QUESTION if context.asked else UNASKED
     whole = replace(whole, odds=acts.scaled(whole.odds, acts.OTHER, share))
+    if context.asked and not context.act and "say_goodbye" in whole.odds:
+        # A merchant's odd name, said by itself, may sound like a farewell.
+        whole = replace(whole, odds=acts.scaled(whole.odds, "say_goodbye", UNASKED))
     if len(parts) == 1:
         return whole, [whole]
     told = [replace(p, odds=acts.moved(p.odds, acts.OTHER, acts.BACKGROUND)) for p in parts]
@@ -337,6 +341,8 @@ def _signals(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> list[S
     # A clause about their health or money, in a turn that is about something else, is a story.
     if whole.odds.get("talk_to_desk", 0) < (BORNE_OUT if flows else FIRM):
         signalled = [part for part in signalled if part.tag(part.act) != "distress"]
+    # An urgent ticket is opened with no read-back, so it takes more than a likeness.
+    signalled = [p for p in signalled if p.chance >= PLAINLY or p.tag(p.act) not in _URGENT]
     further = filter(None, (acts.FURTHER_SIGNALS.get(part.tag(part.act)) for part in signalled))
     return list(dict.fromkeys([*(acts.SIGNALS[part.act] for part in signalled), *further]))
 

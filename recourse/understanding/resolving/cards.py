@@ -11,6 +11,8 @@ from recourse.understanding.resolving.charges import clues_in, fits_card
 from recourse.understanding.resolving.picking import at_position, narrowed, queue
 from recourse.understanding.resolving.words import words_of
 
+_COMMON_TO_CARDS = {"card", "debit", "credit", "prepaid"}
+
 
 @dataclass(frozen=True)
 class CardWish:
@@ -57,7 +59,10 @@ def _each_meant(
     for request in requests:
         mention, found = request.mention, _named(request, current, account)
         singled_out = len(mention.card_kinds) > 1 or len(_endings(request, account)) > 1
-        if mention.pointer == "other" and not found:
+        others = [card for card in found or () if card not in current]
+        if singled_out and request.link == "replaces" and len(current) == 1 and others:
+            meant = [others]  # "No, the debit is here, it's the credit card."
+        elif mention.pointer == "other" and not found:
             known = meant.pop() if meant and request.link != "adds" else current
             others = [card for card in cards if card not in known or len(known) > 1]
             found = narrowed(others, lambda card: not account.live_case("card_block", card.card_id))
@@ -81,8 +86,13 @@ def _named(request: Request, listed: Sequence[Card], account: Account) -> list[C
     mention = replace(request.mention, card_endings=_endings(request, account))
     if picked := account.card(mention.pick or ""):
         return [picked]
+    # A bank's own word for a kind, such as "virtual", says more than "debit" does.
+    said = set(words_of(mention.words)) - _COMMON_TO_CARDS
+    special = [card for card in account.cards if said & set(words_of(card.kind))]
     if mention.card_kinds or mention.card_endings:
-        return [card for card in account.cards if fits_card(mention, card)]
+        return narrowed([c for c in account.cards if fits_card(mention, c)], special.__contains__)
+    if special:
+        return special
     if mention.position is not None and len(listed) > 1:
         return at_position(listed, mention.position) or None
     merchants = {name for clue in clues_in(request, account.charges) for name in clue.best_names}
