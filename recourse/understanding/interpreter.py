@@ -183,6 +183,8 @@ def _with_question_open(
     goes_on = len(others) < len(flows) or names_something or "introduces" in signals
     if is_read_back and (reading.stance == "no" or {"takes_back", "refrains"} & set(signals)):
         return [answer]
+    if is_read_back and "leaves" in signals:
+        return [answer]  # "That's it, thanks" may be a yes, and they must not leave thinking so.
     if not goes_on and (ending := _signalled(signals, "takes_back", "leaves")):
         return _instead(*(others or ending[:1]))
     asides = [*topics.answering(reading), *others] or (

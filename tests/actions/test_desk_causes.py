@@ -16,6 +16,7 @@ from tests.support.assistant import PRIYA
         (["Please change the delivery address for the planter"], [("order_change", True)]),
         (["My solicitor will be taking you to court over this"], [("complaint", True)]),
         (["I can't cope any more, I can't stop crying"], [("distress", True)]),
+        (["My niece set this up for me, so please be patient with me, I am 86."], []),
         (["This is ridiculous, you people are useless"], []),
         (
             ["Get me a person", "I want to make a formal complaint"],

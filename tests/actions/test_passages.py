@@ -112,6 +112,11 @@ async def test_a_question_does_not_smuggle_in_a_condition_or_a_change(bot, answe
     assert bot.stored() == []
 
 
+async def test_a_farewell_at_a_read_back_is_told_that_a_yes_is_still_needed(bot):
+    assert (await bot.say(DISPUTE, "That's all, goodbye")).endswith("you did not make it?")
+    assert bot.stored() == []
+
+
 async def test_a_question_while_being_verified_is_answered_and_the_request_goes_on(bot):
     reply = await bot.say(
         "I did not make the Nimbus Music charge.", "does a dispute hurt my credit"

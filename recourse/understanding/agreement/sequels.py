@@ -58,7 +58,12 @@ _ANY_QUESTION = phrase(f"""
     | (i|we|you|it|they) /(?:[^ ,?]+ ){{3,}}\\? (?:, )?$/
 """)
 # Speech runs on: "yes and I have the receipt here where do I send it".
-_AND_I = phrase("/(?<=and )/ (i|we) (have|am|are|get)")
+_AND_I = phrase("/(?:(?<=and )|(?<=, ))/ ((i|we) (have|am|are|get)|once (you|it|they))")
+# These doubt nothing in "how many days must I wait" or "what do I actually get".
+_OF_A_QUESTION = anywhere(
+    "/(?<=i )/ actually | /(?:(?<=must )|(?<=i )|(?<=to ))/ wait"
+    "| /(?:(?<=days )|(?<=weeks ))/ (till|until)"
+)
 _REQUEST = phrase(f"""{_ASKING} (
     (send|email|text|give|get|have|order|tell|check) [me] [a|an|the|my] [new|case|return
         |dispute] {_PAPERS}
@@ -105,13 +110,15 @@ def is_separate(line: str, start: int, act: Act, questions: Sequence[str] = ()) 
     adding = _ADDING.search(line, max(0, start - len("and also , ")))
     lead_in = found[0] if (found := _LEAD_IN.match(line, start)) else ""
     start += len(lead_in)
-    if _REOPENS.search(line, start) or (_ANOTHER.search(line, start) and not adding):
+    is_known = any(line[start:] in asked for asked in questions)
+    rest = _OF_A_QUESTION.sub("", line[start:]) if is_known else line[start:]
+    if _REOPENS.search(rest) or (_ANOTHER.search(rest) and not adding):
         return False
     if _QUESTION.match(line, start) or _REQUEST.match(line, start):
         return True
     # Any other subject takes both keys: the reader's question, and a "by the way" or one's grammar.
     is_set_apart = lead_in or _ANY_QUESTION.match(line, start) or _AND_I.match(line, start)
-    if is_set_apart and any(line[start:] in asked for asked in questions):
+    if is_set_apart and is_known:
         return True
     if act != "block" and _CARD_BLOCK.match(line, start):
         return True

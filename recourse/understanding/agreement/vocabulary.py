@@ -79,6 +79,7 @@ COURTEOUS_PHRASES = """
     | (for|to|by|with|from) (me|us) | let us | right (now|away) | straight away | at once
     | as soon as (possible|you can) | [but] (hurry [up]|be quick|make it quick)
     | if you (would|could|can|please|(do|would) not mind) | if (possible|that is ok)
+    | if it is (no|not too much) (trouble|bother)
     | have a (good|nice|great|lovely) (day|one|evening|night|weekend) | good (bye|night)
     | [as|like] i [have] [already|just] (said|told you) | for the (last|second|third) time
     | for (god's|gods|goodness|heaven's) sake | in that case | there (we|you) go

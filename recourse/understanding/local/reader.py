@@ -62,6 +62,7 @@ _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
+_LONG_STORY = 32
 _URGENT = ("complaint", "distress")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
 _MAY_CHANGE = re.compile(
@@ -313,7 +314,8 @@ def _only_disowns(reading: TurnReading, parts: Sequence[Part]) -> bool:
     """A long story with a sum in it sounds like an overcharge, though no clause says so."""
     reasons = {_reason(part) for part in parts if part.act in _COMPLAINING} - {None}
     sums = [said for mention in reading.mentions for said in mention.sums]
-    return bool(reasons) and reasons <= {"not_made", "not_recognised"} and len(sums) < 2
+    is_long = sum(len(part.clause.text.split()) for part in parts) > _LONG_STORY
+    return is_long and bool(reasons) and reasons <= {"not_made", "not_recognised"} and len(sums) < 2
 
 
 def _sureness_of_reason(part: Part) -> float:
@@ -336,11 +338,15 @@ def _reason(part: Part) -> Reason | None:
 
 def _signals(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> list[Signal]:
     signalled = [whole] if whole.act in acts.SIGNALS and reaches(whole, 0) else []
+    if whole.act == "talk_to_desk" and max(part.odds[whole.act] for part in parts) < FIRM:
+        signalled = []  # A story of age or illness sounds like it, though no clause asks.
     enough = CLAUSE_ASKS_AS_WELL if flows or whole.act in acts.TOPICS else SIGNALLED
     signalled += [part for part in parts if part.act in acts.SIGNALS and reaches(part, enough)]
     # A clause about their health or money, in a turn that is about something else, is a story.
-    if whole.odds.get("talk_to_desk", 0) < (BORNE_OUT if flows else FIRM):
+    if whole.odds.get("talk_to_desk", 0) < (WORTH_GUESSING if flows else FIRM):
         signalled = [part for part in signalled if part.tag(part.act) != "distress"]
+    if whole.act in acts.TOPICS and whole.odds.get("talk_to_desk", 0) < BORNE_OUT:
+        signalled = [p for p in signalled if p.act != "talk_to_desk" or p.chance >= BEYOND_DOUBT]
     # An urgent ticket is opened with no read-back, so it takes more than a likeness.
     signalled = [p for p in signalled if p.chance >= PLAINLY or p.tag(p.act) not in _URGENT]
     further = filter(None, (acts.FURTHER_SIGNALS.get(part.tag(part.act)) for part in signalled))

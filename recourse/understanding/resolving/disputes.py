@@ -98,6 +98,8 @@ def _reason(said: Description, overall: Reason | None) -> Reason | None:
         return next(claims, "made")
     if "refund_not_received" in given and overall in ("not_received", "cancelled", None):
         return "refund_not_received"
+    if "cancelled" in given and "not_made" in given[given.index("cancelled") :]:
+        return "cancelled"  # "I cancelled, and they took it without my leave."
     if "not_made" in given and overall in ("cancelled", "unclear", None):
         return "not_made"
     clear = [reason for reason in given if reason != "unclear"]
