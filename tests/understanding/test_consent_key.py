@@ -113,6 +113,8 @@ def test_any_other_question_after_a_yes_takes_both_keys(yes, rest, stands):
         yes hon, that wasn't me | aye, put it in pal | bang it through mate | fire away | yh go on
         oh good, in that case yes | fair enough, go on then | got it, file it | much better, send it
         yes, they charged us twice | yes please, sorry for the hassle | phew, yes | lgtm
+        yes, sorry for the kerfuffle | that would be most kind | ya thats corect | Yes, is this
+        Wasn't me, so please dispute it | make the dispute please | same for that one
         """,
         block="yes stop it | yeah kill it | god yes, block it | yeah it got nicked",
         withdraw="yes it was my husband | yes, it turned up | yes withdraw it, what a relief",
@@ -131,11 +133,16 @@ def test_a_yes_may_be_said_as_people_talk(act, text):
         file="""
         run it by me again | yes send it to me | I'll send it | yes put it off | yes kill it
         yes it was my husband | yes it was my mate | yes sorry the charge is fine | sorry | phew
+        Yes, the charge is correct | yes I'm happy with that charge | yes, sorry about the wait
+        Yes, when it posts | sure, you would say that | okay well thanks anyway
         ok good to know | I'm grand | aye right | yes the Ace one | Go on, what happens next?
         """,
-        block="stop it | ok stop it | yes it turned up | yes I have it with me",
-        withdraw="yes it might be my wife | it was my husband | yes carry on with the dispute",
-        cancel="yes send it | yes the refund is what I want | yes we're not keeping it",
+        block="stop it | ok stop it | yes it turned up | yes I have it with me"
+        " | yes black it | yes say the number again | yes block it for now",
+        withdraw="yes it might be my wife | it was my husband | yes carry on with the dispute"
+        " | yes I want to dispute it | it's fine as it is",
+        cancel="yes send it | yes the refund is what I want | yes we're not keeping it"
+        " | Yes, I want to return it | Yes, cancel the order",
         return_="yes it's better now | yes the exchange is what I want",
         exchange="""
         yes the bigger one | yes a better one | yes in honey | yes sorry, the medium

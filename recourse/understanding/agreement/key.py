@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 from recourse.understanding.agreement import vocabulary
 from recourse.understanding.agreement.line import spell
@@ -25,7 +25,7 @@ from recourse.understanding.values.normal import normalise
 MAX_CHARACTERS = 600
 
 _AGREED, _ORDERED, _GROUNDS, _ASIDE = "<agreed>", "<ordered>", "<grounds>", "<aside>"
-_MISHEARD_LETTERS, _MISHEARD_LIKENESS, _SLIP_LETTERS = 5, 80, 7
+_MISHEARD_LETTERS, _MISHEARD_LIKENESS, _SLIP_LETTERS = 5, 80, 5
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 _FIGURE = re.compile(r"[$£€₹]?(\d[\d,]*)(?:\.(\d+))?(?:st|nd|rd|th)?")
 _SARCASM = re.compile(
@@ -35,16 +35,18 @@ _SARCASM = re.compile(
 )
 # The caller has more to say, and it may be a "but".
 _UNFINISHED = re.compile(r"(?:\band|\bum|(?:,|yes|ok) (?:so|well)) (?:, )?$")
+_TOO = anywhere("too (big|small|large|much)")
 _ASKING_US = anywhere("(can|could|would|will) you [please] [just]")
 _INVERTED = anywhere("""
     /(?<!that )(?<!this )(?<!it )(?<!i )(?<!you )(?<!so )/
-    ((is|was) (it|that|this)|(do|should|shall|can|could|may|will|would|am|have|are) (i|we|you))
+    ((is|was) (it|that|this) /(?!(?:one |<name> )?(?:, |$))/
+        | (do|should|shall|can|could|may|will|would|am|have|are) (i|we|you))
 """)
 # "My card" alone may ask for one, but may as well go on to name another.
 _SEQUEL = re.compile(r"(?<=.)(?!, |(?:the|my|that) (?!.*(?:\? |too |as well |either )))")
 _ORDER = re.compile(
-    r"(?:(?:,|<aside>|please|kindly|just|ok|good|right|got it|well|um|so|then|you can"
-    r"|i (?:want|need|would like)(?: you)? to) )*"
+    r"(?:(?:,|<aside>|please|kindly|just|ok|good|right|got it|well|um|so|then|and|do"
+    r"|you (?:can|may)|i (?:want|need|would like)(?: you)? to) )*"
     r"(?P<verb>\S+) (?:$|, |it |that |this |them |the |my |please )"
 )
 # "It was my mate" and "the champion one" name somebody or something.
@@ -106,16 +108,17 @@ def as_said(names: Iterable[str]) -> list[str]:
 def _agrees(text: str, read_back: ReadBack, examples: Path | None, *, firmly: bool) -> bool:
     talk, details = vocabulary.TALK[read_back.act], _details(read_back.details)
     line = spell(normalise(_SKIN_TONE.sub("", text)), as_said(map(normalise, read_back.names))).text
-    if _declining().search(line):
+    line = "".join(f"{_as_meant(word, read_back.act)} " for word in line.split())
+    if _declining().search(line) or _objections(read_back.act).search(line):
         return False
     line = _reduced(_with_examples_known(line, read_back.act, examples), read_back.act)
     orders = talk.verbs | {_ORDERED}
     line = _without_polite_orders(line, orders | {_AGREED})
-    if _INVERTED.search(line) or _objections(read_back.act).search(line):
+    if _INVERTED.search(line) or _ill_fitting(line, read_back.act):
         return False
     own = _own_words(read_back.act)
     said = line.split()
-    if not all(word in own or _is_a_detail(word, details) or _is_a_slip(word) for word in said):
+    if not all(word in own or _is_a_detail(word, details) for word in said):
         return False
     clauses = [set(clause.split()) for clause in line.removeprefix("yes ").split(",")]
     if any(c & talk.opposed and c & _APPROVING and not c & {*orders, _GROUNDS} for c in clauses):
@@ -126,13 +129,12 @@ def _agrees(text: str, read_back: ReadBack, examples: Path | None, *, firmly: bo
         return False
     if {*said} & _FIRM:
         return True
-    # A story that ends in "report it" is a request, and an "OK" that goes on may be a new subject.
-    order = _ORDER.match(line)
-    if _GROUNDS in said:
-        return False
-    if order and order["verb"] in orders:
+    # "Report it as stolen" is a request, and an "OK" that goes on may be a new subject.
+    plain = (_ORDER.match(clause) for clause in line.split(", ") if _GROUNDS not in clause)
+    if any(order and order["verb"] in orders for order in plain):
         return True
-    return not firmly and _ASIDE not in said and bool({*said} & vocabulary.ASSENTING)
+    is_all = not firmly and {*said}.isdisjoint((_GROUNDS, _ASIDE))
+    return is_all and bool({*said} & vocabulary.ASSENTING)
 
 
 def _with_examples_known(line: str, act: Act, examples: Path | None) -> str:
@@ -172,12 +174,28 @@ def _without_polite_orders(line: str, orders: frozenset[str]) -> str:
     return line[: asked.start()] + line[asked.end() :].replace("? ", ", ", 1)
 
 
-def _is_a_slip(word: str) -> bool:
-    """One key off a long word of agreement, as in "corect"."""
-    return any(
-        len(meant) >= _SLIP_LETTERS and Levenshtein.distance(word, meant) == 1
-        for meant in vocabulary.AFFIRMING
-    )
+def _as_meant(word: str, act: Act) -> str:
+    """Mends a letter dropped, doubled or swapped inside one of our words: "corect", "rigth".
+
+    Never a wrong letter, or a lost end, since those make other words: "black", "gran".
+    """
+    if word in _own_words(act) or word in vocabulary.NEVER:
+        return word
+    ours = vocabulary.AFFIRMING | vocabulary.ASSENTING | vocabulary.TALK[act].verbs
+    for meant in (
+        each for each in sorted(ours | {"please", "thanks", "ahead"}) if each[0] == word[0]
+    ):
+        is_swapped = sorted(word) == sorted(meant)
+        is_dropped = len(word) < len(meant) >= _SLIP_LETTERS and word[-1] == meant[-1]
+        is_doubled = len(word) > len(meant) >= _SLIP_LETTERS and {*word} == {*meant}
+        if (is_swapped or is_dropped or is_doubled) and OSA.distance(word, meant) == 1:
+            return meant
+    return word
+
+
+def _ill_fitting(line: str, act: Act) -> bool:
+    """What is left of "too big" once the grounds are gone is said of the replacement."""
+    return act == "exchange" and _TOO.search(line) is not None
 
 
 def _is_a_detail(word: str, details: frozenset[str]) -> bool:
@@ -227,11 +245,12 @@ def _phrases(act: Act) -> list[tuple[re.Pattern[str], str]]:
     agreeing = "|".join([vocabulary.SUBMITTING, *sending, vocabulary.AFFIRMING_PHRASES])
     return [
         (anywhere(talk.grounds), f"{_GROUNDS} "),
-        (anywhere(talk.orders), f"{_ORDERED} "),
+        (anywhere(f"{talk.orders}|{talk.makings}"), f"{_ORDERED} "),
         (_listed("yes"), f"{_AGREED} "),
         (anywhere(agreeing), f"{_AGREED} "),
         (_listed("courtesy"), ""),
         (anywhere(vocabulary.COURTEOUS_PHRASES), ""),
+        (anywhere(vocabulary.APOLOGIES), f"{_ASIDE} "),
         (_listed("aside"), f"{_ASIDE} "),
         (_listed("approval"), "good "),
         (_listed("address"), ""),

@@ -59,7 +59,7 @@ def _particular() -> re.Pattern[str]:
     )
     grammars = [
         *(word.replace("_", " ") for word in sorted(barred)),
-        *(grammar for talk in talks for grammar in (talk.orders, talk.grounds)),
+        *(grammar for talk in talks for grammar in (talk.orders, talk.grounds, talk.things)),
         vocabulary.SENDING,
         word_class("particular"),
         r"/\S*[\d?]/",

@@ -97,6 +97,8 @@ _REOPENS = anywhere(
     | (change|make) (it|that)
     | (do|will|must) not (file|do|want|block|return|cancel|go|submit)
     | (for|in|as) [a|an] (size|exchange)
+    | /^(?:and )?/ (when|after|once) (i|we|it|they|you|he|she|the|my)
+        /(?!.*(?:what|how|where|will|do|\\?) )/
     | (when|after|once) (i|my) (check|ask|confirm|speak|talk|decide|have|am|wife|husband|partner)
     | [not] (right|correct|wrong) (card|one|amount|charge|number)
     | i (do|did) not (understand|know|hear|catch)

@@ -48,7 +48,15 @@ AFFIRMING_PHRASES = """
     | (that|this|it) is [exactly|just] what i (want|wanted|need|meant|said|asked for|would like)
     | (that|this|it) is (a fact|the (truth|case)|how it is)
     | i would [really] (like|love|appreciate) (that|this|it)
-    | you have my (consent|permission|approval) | make it /(?=, |please |thank|$)/
+    | you have my (consent|permission|approval|blessing) | make it /(?=, |please |thank|$)/
+    | (that|this) will do it
+    | [i would be [ever] [so|most|much|very] (grateful|obliged|delighted|glad|thankful)]
+        /(?:^|(?<=grateful )|(?<=obliged )|(?<=delighted )|(?<=glad )|(?<=thankful ))/
+        if you (would|could) [be so (kind|good)|be good enough] /(?=, |please |thank|$)/
+    | (that|this|it) would be [ever so|very|most|so|really] (kind|helpful|a [big|great] help)
+    | i would be [ever] [so|most|much|very] (grateful|obliged) /(?=, |thank|$)/
+    | (that|this) is [exactly|just] what (i am|we are) (after|asking for|calling for|looking for)
+    | i (suppose|guess|think) (you|we) (would|had) (better|best) /(?=, )/
 """
 # "Run it by me", "send it again" and "I will send it" give no order.
 _NOT_BY_THEM = "/(?<!i will )(?<!we will )(?<!i can )(?<!we can )(?<!i )(?<!we )/"
@@ -70,7 +78,19 @@ DECLINING_PHRASES = """
     | /^/ yes right /(?:, )?$/ | (wow|yay) [,] (great|perfect|brilliant|wonderful) /(?:, )?$/
     | (need|want|have|like) to (confirm|be sure) | you (said|say) | /(?:^|, )/ say
     | i (will|can) (sort|fix|do|take care) | is (that|this|it) (right|correct|ok|true)
-    | /^(?!.*yes )/ /.*/ (that is all|bye|goodbye)
+    | /^(?!.*yes )/ /.*/ (that is all|bye|goodbye|no (change|changes)|(thanks|thank you) anyway)
+    | as (it is|they are|you were) | (would|to) say | /^/ yes right , | be right (there|back)
+    | (say|start|send|read|go) /(?:[^ ,]+ ){0,3}/ again | still (here|there) | about (that|the) fee
+    | mind again | no good to | this one will do
+"""
+# Whatever one is sorry or thankful for, it is not the filing. A doubt among the words stays one.
+_ANY_WORD = "/(?!(?:{}) )[a-z]+ /".format("|".join([*DOUBTS.split(), "not", "my", "the"]))
+APOLOGIES = f"""
+    [i am] [so|very|terribly|awfully|really] (sorry|apologies|thanks|thank you) (for|about)
+    [all] [the|my|your|that|this|being [so|such a|a]] [bad|poor] {_ANY_WORD}
+    [you|you (about|around)] /(?=, |yes |thank|$)/
+    | (forgive|excuse|pardon) (the|my) [bad|poor] {_ANY_WORD} /(?=, |$)/
+    | sorry to (be [so|such a|a] {_ANY_WORD}|{_ANY_WORD} you [about|around]) /(?=, |yes |$)/
 """
 
 COURTEOUS_PHRASES = """
@@ -88,7 +108,8 @@ COURTEOUS_PHRASES = """
     | /(?:^|(?<=, )|(?<=yes )|(?<=you )|(?<=thanks ))/ my (friend|man|darling) /(?=, |$)/
     | (i am|i will) never (shopping|shop|buying|buy|ordering|order) [here|there|from you] again
     | sorry (for|about) (the|my) (trouble|confusion|bother|english) | i understand
-    | (that|this) [one] (too|as well|also) | same (deal|again) | take care of (it|that|this)
+    | /(?:(?<=that )|(?<=this )|(?<=one )|(?<=correct ))/ only /(?=, |please |$)/
+    | take care of (it|that|this)
     | what you [just] (said|read) | with pleasure | a (bunch|million|1000000)
     | i [have] (decided|made up my mind) /(?=, |$)/ | (sort|get) (it|this|that) (out|sorted)
 """
@@ -115,7 +136,8 @@ class Talk:
 
     `opposed` names what the act goes against: to approve "the payment" is not to dispute it.
     `grounds` are phrases that restate the claim, and the only place for a "not".
-    `objections` are made of harmless words, and speak against the act.
+    `objections` are made of harmless words, and speak against the act. `things` name the act
+    itself, as in "make the swap".
     """
 
     verbs: frozenset[str]
@@ -124,6 +146,18 @@ class Talk:
     grounds: str = "/(?!)/"
     orders: str = "/(?!)/"
     objections: str = "/(?!)/"
+    things: str = "/(?!)/"
+
+    @property
+    def makings(self) -> str:
+        """Orders that are made of the act's own verbs and names."""
+        verb, thing = "|".join(sorted(self.verbs)), f"[the|a|an|this|that|my] ({self.things})"
+        return f"""
+            (make|do|place|raise|log|lodge|run|action|put in [for]|go with) [me] {thing} [request]
+            | (put|send|push|get) {thing} (in|through|on|started|going|done|raised)
+            | i (authorise|authorize|confirm|wish for) {thing} | i wish to ({verb})
+            | ({verb}) (away|(it|that|them) (over|out|up) /(?=, |please |thank|$)/)
+        """
 
 
 _EVEN = "{even|ever|really|definitely|certainly|still|actually|honestly}"
@@ -152,6 +186,8 @@ _WRONGED = f"""
 """
 # "Stop it" and "cancel it" may be said to us, so like any grounds they need a yes beside them.
 _AT_RISK = """
+    (i|we) (know|understand|realise|realize) [that] it (is permanent|can not be undone)
+    | permanently | permanent | forever | for good |
     (stop|cancel) (it|that) | nicked | pinched | swiped | misplaced | (it is|it has) gone
     | left it (on|in|at) (the|a) (bus|train|taxi|cab|shop|store|atm|bar|pub|restaurant)
     | better safe than sorry | [better] to be (safe|on the safe side)
@@ -203,13 +239,21 @@ _KEEPING = """
                 (keep|(hang|hold) on to))
     ) (it|them) [after all]
     | (it|they) (fits|fit|works|work) [fine] (now|after all) | grown on (me|us)
+    | (i|we) keep (it|them) | [it is] a keeper | (it is|they are) staying | [i am] keeping
     | no need (to return|for the return) | not (sending (it|them) back|returning)
 """
 _STARTING = "set (it|that|this) up | get (it|that|this) (started|going)"
 _UNDOING = words(
     "withdraw withdrawn cancel cancelled canceled drop close retract remove scrap undo"
 )
-_UNDOING |= words("void ditch bin kill axe revoke rescind")
+_UNDOING |= words("void ditch bin kill axe revoke rescind annul delete nix cancelling")
+_UNDOING_THAT = "(undo|cancel|withdraw) (the|that|my) (cancel|cancellation|withdrawal)"
+_ORDERING = "order (it|one|them|a) | cancel (the|my) order"
+_NOT_NEEDED = """
+    no need [for (it|that)] [now|anymore|any more] | no (return|dispute) needed
+    | [i|we] (do not|no longer) (need|want|wish) (the|to) (dispute|return|refund) [it]
+        [anymore|any more|now]
+"""
 _CALLING_OFF = "call (it|that) off | call off | take it (back|off) | get rid of it | pull it"
 _CALLING_OFF += " | close it (out|down)"
 _OPENING = "request start file open book booked arrange process initiate"
@@ -224,6 +268,9 @@ TALK: dict[Act, Talk] = {
         grounds=f"{_NOT_THEIRS}|{_WRONGED}",
         orders=f"{_STARTING} | fight it | chase it [up] | look into it | write it up"
         " | claim it back",
+        objections="(charge|payment|transaction|purchase) (is|was|looks) (correct|right)"
+        " | (happy|no problem) with /(?!(?:that|this|it) (?:, |$))/ | i have no problem with",
+        things="dispute|claim|chargeback|filing",
     ),
     "block": Talk(
         words("block blocked freeze frozen lock locked deactivate disable close suspend hotlist"),
@@ -232,41 +279,53 @@ TALK: dict[Act, Talk] = {
         grounds=f"{_NOT_THEIRS}|{_AT_RISK}",
         orders="(cancel|stop|kill) (the|my|that) card | (shut|lock) it down | (kill|nuke) it [dead]"
         " | (shut|turn|switch|cut) it off | put a (stop|block|freeze) on",
-        objections="is in my (wallet|purse) | (i|still) (have|got) it | is [right] here",
+        objections="is in my (wallet|purse) | (i|still) (have|got) it /(?!lost )/ | still have"
+        " | is [right] here | for now",
+        things="block|blocking|freeze",
     ),
     "withdraw": Talk(
         _UNDOING,
         words("withdrawal cancellation charge"),
         opposed=words("dispute claim case"),
-        grounds=f"{_EXPLAINED}|{_SETTLED}",
+        grounds=f"{_EXPLAINED}|{_SETTLED}|{_NOT_NEEDED}",
         orders=_CALLING_OFF,
+        objections=f"/(?<!not )(?<!longer )/ (want|need|like) [to] dispute | {_UNDOING_THAT}",
+        things="withdrawal|withdraw|cancellation",
     ),
     "cancel": Talk(
         _UNDOING,
         words("withdrawal cancellation item"),
         opposed=words("return exchange"),
-        grounds=f"{_SETTLED}|{_KEEPING}",
+        grounds=f"{_SETTLED}|{_KEEPING}|{_NOT_NEEDED}",
         orders=_CALLING_OFF,
+        objections=f"/(?<!not )(?<!longer )/ (want|like) [to] (return|exchange) | {_ORDERING}"
+        f" | {_UNDOING_THAT}",
+        things="cancellation|cancel",
     ),
     "return": Talk(
         words(f"return returned returning {_OPENING}"),
         words("refund item pair"),
         grounds=f"{_UNWANTED}|{_ILL_FITTING}|{_REMEDY}|{_MONEY_BACK} | refund (me|us)"
         " | (is|are) (going back|no good) | it is not what (i|we) expected",
-        orders=f"{_STARTING} | (send|take|ship|post|mail) (it|them) back | get rid of (it|them)",
+        orders=f"{_STARTING} | (send|take|ship|post|mail) (it|them) back | get rid of (it|them)"
+        " | (send|take|ship|post|mail) back | back (it goes|they go)",
+        objections=f"{_ORDERING} | (return|send) (it|them) [back] to (me|us) | one i (like|love)",
+        things="return",
     ),
     "exchange": Talk(
-        words(f"exchange exchanged swap switch change replace trade {_OPENING}"),
+        words(f"exchange exchanged swap swapped switch change replace trade {_OPENING}"),
         words("replacement item pair new"),
         grounds=f"{_UNWANTED}|{_OF_IT} {_ILL_FITTING}|{_REMEDY} | that (should|will) fit [better]",
         orders=f"{_STARTING}|{_SWAPPING}",
-        objections="too (big|small|large|much)",
+        objections=_ORDERING,
+        things="exchange|exchanging|swap",
     ),
     "change": Talk(
-        words("change changed switch swap update amend"),
+        words("change changed switch switched swap update amend alter modify convert revise"),
         words("item pair instead"),
         grounds=f"{_UNWANTED}|{_OF_IT} {_ILL_FITTING}|{_REMEDY} | (my|our) money back",
         orders=f"{_SWAPPING} | make (it|the change|that change)",
+        things="change|amendment|modification|switch",
     ),
 }
 
