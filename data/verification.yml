@@ -32,7 +32,7 @@ flows:
     description: Verifies a shop guest by order number and postcode.
     if: false
     steps:
-      - id: check
+      - id: check_order
         action: action_verify_guest
         next:
           - if: slots.identity_gap
@@ -40,5 +40,5 @@ flows:
               - collect: guest_details
                 description: An order number, and its postcode.
                 ask_before_filling: true
-                next: check
+                next: check_order
           - else: END

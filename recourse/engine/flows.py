@@ -39,6 +39,7 @@ class Step:
     target: Any
     branches: tuple[tuple[str | None, str], ...]
     question: str = ""
+    is_named: bool = False
 
     def next(self, document: Mapping[str, Any]) -> str:
         return next(to for when, to in self.branches if when is None or _holds(when, document))
@@ -126,7 +127,7 @@ def _sequence(flow: Flow, bodies: list[dict[str, Any]], path: str, *, nested: bo
         if kind == "set_slots":
             target = {name: value for entry in target for name, value in entry.items()}
         question = body.get("utter", f"utter_ask_{target}") if kind == "collect" else ""
-        flow.steps[step_id] = Step(step_id, kind, target, branches, question)
+        flow.steps[step_id] = Step(step_id, kind, target, branches, question, "id" in body)
     return str(ids[0])
 
 
