@@ -30,3 +30,21 @@ tool_constraints:
         enabled: true
         utter_for_confirmation: utter_confirm_amendment
         utter_on_user_denial: utter_return_not_amended
+  - action_file_dispute_group:
+      requires: dispute_group_proposal
+      requires_confirmation:
+        enabled: true
+        utter_for_confirmation: utter_confirm_dispute_group
+        utter_on_user_denial: utter_dispute_not_filed
+  - action_submit_return_group:
+      requires: return_group_proposal
+      requires_confirmation:
+        enabled: true
+        utter_for_confirmation: utter_confirm_return_group
+        utter_on_user_denial: utter_return_group_not_submitted
+  - action_change_card:
+      requires: card_change_proposal
+      requires_confirmation:
+        enabled: true
+        utter_for_confirmation: utter_confirm_card_change
+        utter_on_user_denial: utter_card_not_changed

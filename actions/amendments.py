@@ -13,7 +13,7 @@ from actions.common.turn import Turn
 from actions.common.visit import Standing
 from actions.common.writing import WritingAction
 from actions.return_choice import RETURN, names_in, settle_choice
-from lib import labels, return_rules, returns
+from lib import labels, return_rules, return_terms, returns
 from lib.filing import Result, Service
 from lib.records import Account, Case, Item
 from recourse.understanding.resolving.return_wish import ReturnWish
@@ -65,11 +65,13 @@ def _differs(wish: ReturnWish, item: Item, stored: Mapping[str, Any]) -> bool:
 
 
 def _propose(heard: Heard[ReturnWish], item: Item, case: Case) -> Facts | None:
-    account, cancel = heard.visit.account, heard.wish.cancel
+    turn, account, cancel = heard.visit.turn, heard.visit.account, heard.wish.cancel
     ending = {"resolution": "cancel", "replacement_sku": None, "quantity": case.details["quantity"]}
     terms, lacking = (ending, None) if cancel else settle_choice(heard, item, case)
     if terms is None:
         return lacking
+    grows = terms["quantity"] > case.details["quantity"]
+    held = grows and return_terms.needs_approval(item, terms["quantity"], turn.settings.policy)
     proposal = Proposal(
         Account(account.customer, items=(item,), variants=account.variants_of(item), cases=(case,)),
         item.item_id,
@@ -84,9 +86,11 @@ def _propose(heard: Heard[ReturnWish], item: Item, case: Case) -> Facts | None:
             "bought": item.quantity,
             "own": item.variant,
             **refunds.fee_to_read_back(heard.visit, item, heard.wish, terms["resolution"]),
+            "held": held,
         },
+        held=held,
     )
-    heard.visit.turn.set(amendment_proposal=proposal)
+    turn.set(amendment_proposal=proposal)
     return {"item_standing": "amendable"}
 
 

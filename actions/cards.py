@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
+from typing import ClassVar
 
 from actions.common import reports
+from actions.common.base import StepAction
 from actions.common.errands import Errand, Heard
 from actions.common.facts import ErrandAction, Facts, NextInQueue
 from actions.common.gate import Proposal
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
-from actions.common.writing import WritingAction
+from actions.common.writing import Receipt, WritingAction
+from actions.disputes import DISPUTE
 from lib import cards, labels
 from lib.filing import Result, Service
-from lib.records import Account
+from lib.records import Account, Card
+from recourse.errors import ServiceUnavailable, StoreUnavailable
 from recourse.understanding.resolving import cards as resolving
 from recourse.understanding.resolving.cards import CardWish
+from recourse.understanding.resolving.dispute_wish import DisputeWish
+from recourse.understanding.resolving.picking import LISTED
+from recourse.understanding.resolving.twins import in_time
+
+_DAYS_AT_RISK = 7
 
 
 class BlockErrand(Errand[CardWish]):
-    name, line, flows = "block", "bank", ("block_card",)
+    name, line = "block", "bank"
+    flows: ClassVar[tuple[str, ...]] = ("block_card",)
     shape = CardWish
 
     def opening(self, visit: Visit, messages: Sequence[Message]) -> CardWish:
@@ -34,12 +46,30 @@ class BlockErrand(Errand[CardWish]):
     def fold(self, visit: Visit, wish: CardWish, message: Message) -> CardWish:
         return resolving.fold(wish, self.requests(message), visit.account)
 
+    def essence(self, wish: CardWish) -> object:
+        return wish.shortlist, wish.duration == "temporary"
+
 
 class BlockInquiry(BlockErrand):
     name, flows = "inquiry", ("block_status",)
 
 
-BLOCK = BlockErrand()
+class CardChangeErrand(BlockErrand):
+    """Only a card with a block or a freeze can be meant, if they have one."""
+
+    name, flows = "card_change", ("unfreeze_card", "replace_card")
+
+    def opening(self, visit: Visit, messages: Sequence[Message]) -> CardWish:
+        stopped, focus = visit.filed_subjects("card_block"), visit.focus
+        if focus and focus.subject_id in stopped:
+            return CardWish((focus.subject_id,))
+        return CardWish(tuple(stopped)) if stopped else super().opening(visit, messages)
+
+    def essence(self, wish: CardWish) -> object:
+        return wish.shortlist
+
+
+BLOCK, CARD_CHANGE = BlockErrand(), CardChangeErrand()
 
 
 class FindCard(ErrandAction):
@@ -59,12 +89,27 @@ class FindCard(ErrandAction):
             return {"card_match": "several"} if heard.may_ask("block_choice") else None
 
         standing = visit.standing("card_block", card.card_id)
+        for_now = heard.wish.duration == "temporary"
+        if standing.case and cards.is_frozen(standing.case) and not (for_now or standing.pending):
+            CARD_CHANGE.keep(turn, CardWish((card.card_id,)))
+            return {"card_match": "frozen"}
         if standing.case or standing.pending:
             reports.tell_standing(visit, "card_block", card.card_id, standing)
             return {"card_match": "already_blocked"}
-        account = Account(visit.account.customer, cards=(card,))
-        turn.set(block_proposal=Proposal(account, card.card_id, labels.card(card), "block"))
+        turn.set(block_proposal=_proposal(visit, card, for_now and turn.service_takes("freezes")))
         return {"card_match": "one"}
+
+
+def _proposal(visit: Visit, card: Card, freezes: bool) -> Proposal:
+    asked_for_one = "replace_card" in visit.turn.opener(BLOCK.flows).reading.flows
+    offers_one = not (freezes or asked_for_one) and visit.turn.service_takes("replacement_cards")
+    return Proposal(
+        Account(visit.account.customer, cards=(card,)),
+        card.card_id,
+        labels.card(card),
+        "freeze" if freezes else "block",
+        shown={"temporary": freezes, "afterword": "utter_can_replace_card" if offers_one else None},
+    )
 
 
 class BlockCard(WritingAction):
@@ -72,8 +117,42 @@ class BlockCard(WritingAction):
     kind, thread = cards.CARD_BLOCK, BLOCK
 
     def write(self, service: Service, proposal: Proposal, turn: Turn) -> Result:
-        customer_id = proposal.account.customer.customer_id
-        return cards.block_card(service, customer_id, proposal.subject_id, turn.conversation_id)
+        about = proposal.account.customer.customer_id, proposal.subject_id, turn.conversation_id
+        return cards.block_card(service, *about, temporary=proposal.act == "freeze")
+
+
+class ListChargesAtRisk(StepAction):
+    """After a block. It is no read-back, since a yes that comes twice must dispute nothing."""
+
+    action_name = "action_list_charges_at_risk"
+
+    def perform(self, turn: Turn) -> str:
+        receipt, wish = turn.load("receipt", Receipt), BLOCK.current(turn)
+        goes_on = turn.slots.get("follow_up") or {}
+        is_busy = turn.has_other_requests or (goes_on and not goes_on.get("taken"))
+        opener = turn.opener(BLOCK.flows)
+        since = {flow for m in turn.messages if m.at >= opener.at for flow in m.reading.flows}
+        is_wanted = "block_card" in since and "dispute_charge" not in since
+        case = receipt.case if receipt and receipt.status == "recorded" else None
+        if not case or cards.is_frozen(case) or is_busy or (wish and wish.queued) or not is_wanted:
+            return "done"
+        if not turn.has_said("utter_charges_at_risk"):
+            with suppress(ServiceUnavailable, StoreUnavailable):  # The block is done, and was told.
+                _list_charges(Visit(turn, "bank"), case.subject_id, opener)
+        return "done"
+
+
+def _list_charges(visit: Visit, card_id: str, opener: Message) -> None:
+    turn, disputed = visit.turn, visit.filed_subjects("dispute")
+    days = [said.first for mention in opener.reading.mentions for said in mention.days]
+    since = min(days, default=turn.today - timedelta(_DAYS_AT_RISK))
+    on_it = (charge for charge in visit.account.charges if charge.card.card_id == card_id)
+    recent = [c for c in on_it if c.date >= since and c.transaction_id not in disputed]
+    if latest := sorted(recent, key=in_time)[-LISTED:]:
+        ids, card = tuple(charge.transaction_id for charge in latest), labels.card(latest[0].card)
+        listed = [turn.charge_label(c).removesuffix(f", on your {card}") for c in latest]
+        turn.say("utter_charges_at_risk", listed=listed, more=len(recent) - len(latest))
+        DISPUTE.set_aside(turn, DisputeWish(ids, reason="not_made", listed=ids, card_id=card_id))
 
 
 class NextCard(NextInQueue):

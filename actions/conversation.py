@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import ClassVar
 
 from actions import sequels
-from actions.common import lines, reports
+from actions.common import interview, lines, reports
 from actions.common.answers import offer
 from actions.common.base import StepAction
 from actions.common.identity import identity
@@ -19,6 +19,7 @@ from recourse.errors import ServiceUnavailable
 from recourse.understanding import topics
 
 SILENCES_BEFORE_HANGING_UP = 3
+_REPLIES = {"waits": "utter_take_your_time", "thanks": "utter_welcome_to_it"}
 
 
 class Greet(StepAction):
@@ -86,8 +87,8 @@ class Acknowledge(StepAction):
         taken_up = sequels.take_up(turn)
         turn.set(guess=None)
         if not taken_up:
-            waits = "waits" in turn.latest.reading.signals
-            turn.say("utter_take_your_time" if waits else self.response)
+            said = (_REPLIES.get(signal) for signal in turn.latest.reading.signals)
+            turn.say(next(filter(None, said), self.response))
         return "done"
 
 
@@ -160,10 +161,9 @@ class NoticeSilence(StepAction):
 
 
 class WrapUp(StepAction):
-    """Takes up what was asked beside a yes or a no, and last of all a missing contact."""
+    """Takes up what was asked beside a yes or a no, then a missing contact or a follow-up."""
 
     action_name = "action_wrap_up"
-    blocks = False
 
     def perform(self, turn: Turn) -> str:
         follow_up = turn.slots.get("follow_up")
@@ -174,6 +174,7 @@ class WrapUp(StepAction):
         if turn.slots.get("contact_wanted"):
             turn.set(contact_wanted=False, contact_lacking=True)
             return "ask"
+        interview.go_on(turn)
         return "done"
 
 

@@ -4,28 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from decimal import Decimal
+from functools import partial
 
-from actions.common import handover, reports
+from actions import dispute_claims
+from actions.common import handover, notices, reports
 from actions.common.base import StepAction
-from actions.common.errands import Errand, Heard
+from actions.common.errands import Heard
 from actions.common.facts import ErrandAction, Facts, NextInQueue
 from actions.common.gate import Proposal
+from actions.common.group_writing import GroupWritingAction
+from actions.common.groups import GroupErrand
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.common.writing import WritingAction
 from lib import disputes, labels
 from lib.filing import Result, Service
-from lib.records import Account, Charge
+from lib.records import Charge
+from recourse.understanding.reading import Request
+from recourse.understanding.resolving.charges import Statement, clues_in, resolve
 from recourse.understanding.resolving.dispute_wish import DisputeWish
-from recourse.understanding.resolving.disputes import DISOWNED, fold
-from recourse.understanding.resolving.picking import LISTED
-
-NO_STATEMENT = "(The caller confirmed the read-back, and said no more about this charge.)"
+from recourse.understanding.resolving.disputes import DISOWNED, OF_A_PART, fold
+from recourse.understanding.resolving.picking import LISTED, Description
 
 
-class DisputeErrand(Errand[DisputeWish]):
+class DisputeErrand(GroupErrand[DisputeWish]):
     name, line, flows = "dispute", "bank", ("dispute_charge",)
     shape = DisputeWish
 
@@ -33,17 +36,21 @@ class DisputeErrand(Errand[DisputeWish]):
         """A new request starts afresh. A correction or an addition goes on from the last."""
         turn, focus = visit.turn, visit.focus
         turn.set(dispute_reported_at=turn.now.isoformat(), dispute_proposal=None)
+        turn.set(dispute_group_proposal=None)
+        is_of_a_block = focus and focus.kind == "card_block" and focus.filed
+        blank = DisputeWish(card_id=focus.subject_id if focus and is_of_a_block else None)
         requests = [request for message in messages for request in self.requests(message)]
-        alone, links = self.folded(visit, DisputeWish(), messages), {r.link for r in requests}
+        alone, links = self.folded(visit, blank, messages), {r.link for r in requests}
         is_new = any(request.flow for request in requests) and "replaces" not in links
         left, pointers = self.left_lately(turn), {r.mention.pointer for r in requests} - {None}
         # After a list of charges, "the small one" is one of those.
-        points = "other" in pointers or bool(pointers and left and left.shortlist[1:])
+        places = any(r.mention.places or r.mention.position is not None for r in requests)
+        points = "other" in pointers or bool((pointers or places) and left and left.shortlist[1:])
         is_further = "adds" in links and (focus is None or focus.filed)
         if not points and is_new and (alone.shortlist or alone.missed or is_further):
-            return DisputeWish()
+            return blank
         in_focus = (focus.subject_id,) if focus and focus.kind == "dispute" else ()
-        return left or DisputeWish(in_focus)
+        return left or replace(blank, shortlist=in_focus)
 
     def fold(self, visit: Visit, wish: DisputeWish, message: Message) -> DisputeWish:
         requests, reason = self.requests(message), message.reading.reason
@@ -52,6 +59,13 @@ class DisputeErrand(Errand[DisputeWish]):
         # They have now said twice what went wrong, so it goes in as they put it.
         explained = message.answered == "dispute_reason" and any(r.said for r in requests)
         return replace(heard, reason="other", vague=False) if heard.vague and explained else heard
+
+    def named_by(self, visit: Visit, request: Request, among: Sequence[str]) -> list[str] | None:
+        charges = visit.account.charges
+        members = Statement.of([c for c in charges if c.transaction_id in among], among, among)
+        found = [resolve(Description([clue]), members) for clue in clues_in(request, charges)]
+        named = [charge.transaction_id for each in found for charge in each or ()]
+        return named if any(each is not None for each in found) else None
 
     def essence(self, wish: DisputeWish) -> object:
         # "I never bought anything there" adds weight to "not recognised", not another claim.
@@ -69,10 +83,11 @@ def list_charges(visit: Visit, shortlist: tuple[str, ...]) -> dict[str, object]:
 
 class FindCharge(ErrandAction):
     action_name = "action_find_charge"
-    errand, facts = DISPUTE, ("charge_match", "charge_standing", "claim_lacks")
+    errand, facts = DISPUTE, ("charge_match", "charge_standing", "claim_lacks", "in_a_group")
 
     def establish(self, heard: Heard[DisputeWish]) -> Facts | None:
         heard = _with_latest_offered(heard)
+        heard.visit.turn.set(dispute_group_proposal=None)
         visit, turn, shortlist = heard.visit, heard.visit.turn, heard.wish.shortlist
         if len(shortlist) > 1:
             turn.set(dispute_choices=list_charges(visit, shortlist))
@@ -86,6 +101,8 @@ class FindCharge(ErrandAction):
             reports.tell_standing(visit, "dispute", charge.transaction_id, standing)
             return {"charge_standing": "already_disputed"}
         visit.focus_on("dispute", charge.transaction_id)
+        if charge.pending:
+            return {"charge_standing": "pending"}
         if disputes.too_old(charge, turn.today, turn.settings.policy):
             return {"charge_standing": "too_old"}
         return _claim(heard, charge)
@@ -112,7 +129,8 @@ def _without_a_charge(heard: Heard[DisputeWish]) -> Facts | None:
     was_missing = heard.answered == "dispute_missing"
     if was_missing and (reading.stance == "yes" or "insists" in reading.signals):
         return {"charge_match": "insisted_on"}
-    if (was_missing and reading.stance == "no") or (wish.queued and not wish.missed):
+    is_emptied = wish.queued or heard.answered == "dispute_group_answer"
+    if (was_missing and reading.stance == "no") or (is_emptied and not wish.missed):
         return {"charge_match": "dropped"}
     if wish.missed or was_missing or not heard.visit.account.charges:
         return {"charge_match": "none"} if heard.may_ask("dispute_missing", None) else None
@@ -123,7 +141,7 @@ def _claim(heard: Heard[DisputeWish], charge: Charge) -> Facts | None:
     turn, wish = heard.visit.turn, heard.wish
     if wish.vague:
         return {"claim_lacks": "reason"} if heard.may_ask("dispute_reason") else None
-    expected = wish.expected_amount if wish.reason == "wrong_amount" else None
+    expected = wish.expected_amount if wish.reason in OF_A_PART else None
     amount, earlier = disputes.disputed_amount(charge, expected), turn.slots.get("dispute_proposal")
     asked = heard.answered == "dispute_amount" or (
         earlier and earlier["shown"]["reason"] == wish.reason
@@ -131,38 +149,14 @@ def _claim(heard: Heard[DisputeWish], charge: Charge) -> Facts | None:
     if amount is None or (wish.reason == "wrong_amount" and expected is None and not asked):
         turn.set(dispute_choices={"charged": labels.money(charge.amount, charge.currency)})
         return {"claim_lacks": "amount"} if heard.may_ask("dispute_amount") else None
-    turn.set(dispute_proposal=_proposal(heard.visit, wish, charge, amount))
-    return {"claim_lacks": "nothing"}
-
-
-def _proposal(visit: Visit, wish: DisputeWish, charge: Charge, amount: Decimal) -> Proposal:
-    turn, account = visit.turn, visit.account
-    original = account.charge(wish.original_id or "") if wish.reason == "duplicate" else None
-    label = turn.charge_label(charge)
-    disputed = [visit.label("dispute", charge_id) for charge_id in visit.filed_subjects("dispute")]
-    unblocked = account.live_case("card_block", charge.card.card_id) is None
-    return Proposal(
-        Account(account.customer, charges=(charge,)),
-        charge.transaction_id,
-        label,
-        "file",
-        names=(charge.merchant,),
-        terms={
-            "statement": wish.statement or NO_STATEMENT,
-            "reason": wish.reason,
-            "amount": str(amount),
-            "original": original.transaction_id if original else None,
-        },
-        shown={
-            "reason": wish.reason or disputes.MILDEST_REASON,
-            "part": reports.disputed_part(amount, charge),
-            "original_on": turn.day(original.date) if original else "",
-            "same_day": original is not None and original.date == charge.date,
-            "twin_filed": label in disputed,
-            "afterword": "utter_can_block_card" if wish.reason in DISOWNED and unblocked else None,
-        },
-        reported_at=turn.load("dispute_reported_at", datetime),
-    )
+    first = dispute_claims.propose(heard.visit, wish, charge, amount)
+    group = DISPUTE.gather(turn, wish, first, partial(dispute_claims.beside, heard.visit, wish))
+    dispute_claims.tell_refunds(heard.visit, group)
+    if len(group) > 1:
+        turn.set(dispute_group_proposal=dispute_claims.together(heard.visit, group))
+    else:
+        turn.set(dispute_proposal=first)
+    return {"claim_lacks": "nothing", "in_a_group": len(group) > 1}
 
 
 class FileDispute(WritingAction):
@@ -185,12 +179,18 @@ class FileDispute(WritingAction):
         )
 
 
+class FileDisputeGroup(GroupWritingAction, FileDispute):
+    action_name = "action_file_dispute_group"
+    thread = DISPUTE
+
+
 class ReportMissingCharge(StepAction):
     action_name = "action_report_missing_charge"
 
     def perform(self, turn: Turn) -> str:
         turn.say("utter_missing_charge_reported")
         handover.to_desk(turn, "missing_charge", "bank")
+        notices.tell(turn, [], turn.today)
         return "done"
 
 
@@ -199,8 +199,26 @@ class PassOnOldCharge(StepAction):
 
     def perform(self, turn: Turn) -> str:
         reports.tell_refusal(turn, "dispute_window_closed")
-        handover.to_desk(turn, "late_dispute", "bank", turn.slots["focus"]["subject_id"])
+        _keep_the_notice(turn, "late_dispute")
         return "done"
+
+
+class PassOnPendingCharge(StepAction):
+    action_name = "action_pass_on_pending_charge"
+
+    def perform(self, turn: Turn) -> str:
+        subject = Visit(turn, "bank").label("dispute", turn.slots["focus"]["subject_id"])
+        turn.say("utter_pending_charge_noted", subject=subject)
+        _keep_the_notice(turn, "pending_charge")
+        return "done"
+
+
+def _keep_the_notice(turn: Turn, topic: str) -> None:
+    charge_id = turn.slots["focus"]["subject_id"]
+    charge = Visit(turn, "bank").account.charge(charge_id)
+    kind = charge.card.kind if charge else None
+    handover.to_desk(turn, topic, "bank", charge_id, card_kind=kind)
+    notices.tell(turn, [kind] if kind else [], turn.today)
 
 
 class NextCharge(NextInQueue):

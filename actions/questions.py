@@ -22,6 +22,8 @@ from recourse.understanding.resolving.return_wish import ReturnWish
 
 _ABOUT_A_READ_BACK = {
     "dispute_answer": "utter_about_dispute",
+    "dispute_group_answer": "utter_about_dispute",
+    "return_group_answer": "utter_about_return",
     "block_answer": "utter_about_card_block",
     "return_answer": "utter_about_return",
 }
@@ -87,7 +89,8 @@ def _is_taken_up(turn: Turn) -> bool:
         return False
     if (turn.slots.get("focus") or {}).get("filed"):
         return sequels.take_up(turn, by_name_too=False)
-    return reading.guess in topics.FILE.values() and sequels.take_up(turn)
+    wants = reading.guess in topics.FILE.values() or any(r.remedy for r in reading.requests)
+    return wants and sequels.take_up(turn)
 
 
 def _when_not_known(turn: Turn) -> str:

@@ -7,27 +7,28 @@ from dataclasses import replace
 from typing import Any
 
 from actions.common import reports
-from actions.common.errands import Errand, Heard
+from actions.common.errands import Heard
 from actions.common.facts import Facts
-from actions.common.turn import Message
+from actions.common.groups import GroupErrand
+from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib import return_rules
 from lib.records import Account, Case, Item, Variant
 from recourse.understanding import topics
 from recourse.understanding.reading import Request
-from recourse.understanding.resolving.items import Purchases
-from recourse.understanding.resolving.picking import LISTED
+from recourse.understanding.resolving.items import Purchases, resolve
+from recourse.understanding.resolving.picking import LISTED, Description
 from recourse.understanding.resolving.return_wish import ReturnWish
 from recourse.understanding.resolving.returns import fold
 
 
-class ReturnErrand(Errand[ReturnWish]):
+class ReturnErrand(GroupErrand[ReturnWish]):
     name, line, flows = "return", "shop", topics.RETURN_FLOWS
     shape = ReturnWish
 
     def opening(self, visit: Visit, messages: Sequence[Message]) -> ReturnWish:
         """A new request starts afresh. A correction or an addition goes on from the last."""
-        visit.turn.set(return_choices=None)
+        visit.turn.set(return_choices=None, return_group_proposal=None)
         requests = [request for message in messages for request in self.requests(message)]
         alone, last = self.folded(visit, ReturnWish(), messages), self._last(visit)
         drops_it = any("takes_back" in m.reading.signals and m.reading.flows for m in messages)
@@ -63,6 +64,14 @@ class ReturnErrand(Errand[ReturnWish]):
         )
         changing = slots.get("return_intent") == "amend"
         return fold(wish, requests, purchases, filed=filed, changing=changing, offered=offered)
+
+    def named_by(self, visit: Visit, request: Request, among: Sequence[str]) -> list[str] | None:
+        account = visit.account
+        members = Purchases([i for i in account.items if i.item_id in among], account.variants)
+        clues = Purchases(account.items, account.variants).clues_in(request)
+        found = [resolve(Description([clue]), members.with_in_play(among, among)) for clue in clues]
+        named = [item.item_id for each in found for item in each or ()]
+        return named if any(each is not None for each in found) else None
 
     def essence(self, wish: ReturnWish) -> object:
         return wish.filing
@@ -122,11 +131,17 @@ def settle_choice(
     """The terms to read back, or else the facts that say what they still lack."""
     wish, turn = heard.wish, heard.visit.turn
     resolution = wish.resolution or (case.details["resolution"] if case else None)
-    quantity = wanted_quantity(wish, item, case)
-    turn.set(return_choices={"name": item.name, "bought": item.quantity})
+    left = return_rules.units_left(item, heard.visit.account, case)
+    quantity, credit = wanted_quantity(wish, left, case), offers_credit(turn)
+    turn.set(return_choices={"name": item.name, "bought": item.quantity, "credit": credit})
+    if resolution == "store_credit" and not credit:
+        turn.say("utter_refused_no_store_credit")
+        resolution = None
     if resolution is None:
         return None, _lacking(heard, "resolution", "utter_need_return_or_exchange")
-    if quantity is None or not 1 <= quantity <= item.quantity:
+    if quantity is None or not 1 <= quantity <= left:
+        if left < item.quantity:
+            turn.say("utter_only_some_left", left=left)
         return None, _lacking(heard, "quantity")
     variant = _replacement(heard, item, quantity, case) if resolution == "exchange" else None
     if resolution == "exchange" and variant is None:
@@ -134,6 +149,25 @@ def settle_choice(
     turn.set(return_choices=None)
     sku = variant.sku if variant else None
     return {"resolution": resolution, "replacement_sku": sku, "quantity": quantity}, None
+
+
+def ready_choice(visit: Visit, wish: ReturnWish, item: Item) -> dict[str, Any] | None:
+    """The terms of a new return, if there is nothing to ask or to tell about them."""
+    turn, quantity = visit.turn, wanted_quantity(wish, item.quantity, None)
+    if wish.resolution is None or quantity is None or quantity > item.quantity:
+        return None
+    terms = {"resolution": wish.resolution, "replacement_sku": None, "quantity": quantity}
+    if wish.resolution != "exchange":
+        return terms if wish.resolution == "return" or offers_credit(turn) else None
+    wanted = [v for v in visit.account.variants_of(item) if v.sku in wish.replacements]
+    if len(wanted) != 1 or wish.replacement_missed:
+        return None
+    refusal = return_rules.stock_refusal(wanted[0], quantity, turn.now, turn.settings.policy)
+    return None if refusal else terms | {"replacement_sku": wanted[0].sku}
+
+
+def offers_credit(turn: Turn) -> bool:
+    return turn.settings.policy.store_credit and turn.service_takes("store_credit")
 
 
 def _lacking(
@@ -149,10 +183,10 @@ def names_in(item: Item, terms: Mapping[str, Any], account: Account) -> tuple[st
     return item.name, *(option for variant in variants for option in variant.split(", ") if option)
 
 
-def wanted_quantity(wish: ReturnWish, item: Item, case: Case | None) -> int | None:
+def wanted_quantity(wish: ReturnWish, left: int, case: Case | None) -> int | None:
     already = case.details["quantity"] if case else None
-    if item.quantity == 1:
-        return 1
+    if wish.rest or (left == 1 and not wish.quantity):
+        return left
     return already + (wish.quantity or 1) if already and wish.more else wish.quantity or already
 
 

@@ -4,27 +4,35 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from actions import amendments
-from actions.common import handover, refunds, reports
+from actions import amendments, return_claims
+from actions.common import handover, reports
 from actions.common.base import StepAction
 from actions.common.errands import Heard
 from actions.common.facts import ErrandAction, Facts, NextInQueue
 from actions.common.gate import Proposal
+from actions.common.group_writing import GroupWritingAction
 from actions.common.turn import Turn
 from actions.common.writing import WritingAction
-from actions.return_choice import RETURN, is_a_change, names_in, settle_choice, with_offer_taken
+from actions.return_choice import RETURN, is_a_change, settle_choice, with_offer_taken
 from lib import labels, return_rules, returns
 from lib.filing import Result, Service
-from lib.records import Account, Item
+from lib.records import Case, Item
 from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.return_wish import ReturnWish
+
+_TOPICS = {
+    "faulty_but_refused": "faulty_item",
+    "exception_wanted": "exception",
+    "rest_is_for_desk": "rest_of_line",
+}
 
 
 class FindItem(ErrandAction):
     action_name = "action_find_item"
-    errand, facts = RETURN, ("item_match", "item_standing", "return_lacks")
+    errand, facts = RETURN, ("item_match", "item_standing", "return_lacks", "in_a_group")
 
     def establish(self, heard: Heard[ReturnWish]) -> Facts | None:
+        heard.visit.turn.set(return_group_proposal=None)
         heard = with_offer_taken(_narrowed(heard))
         visit, turn, shortlist = heard.visit, heard.visit.turn, heard.wish.shortlist
         if len(shortlist) > 1:
@@ -41,7 +49,8 @@ class FindItem(ErrandAction):
             return {"item_match": "dropped"}
 
         standing = visit.standing("return", item.item_id)
-        if standing.case or standing.pending:
+        is_further = standing.case and _wants_the_rest(heard, item, standing.case)
+        if standing.pending or (standing.case and not is_further):
             return amendments.reconsider(heard, item, standing)
         if heard.wish.cancel:
             if heard.answered:
@@ -51,6 +60,8 @@ class FindItem(ErrandAction):
         if refusal := return_rules.item_refusal(item, turn.today, turn.settings.policy):
             return _refused(heard, item, refusal)
         visit.focus_on("return", item.item_id)
+        if is_further and not turn.service_takes("partial_returns"):
+            return {"item_standing": "rest_is_for_desk"}
         return _propose(heard, item)
 
 
@@ -68,7 +79,8 @@ def _narrowed(heard: Heard[ReturnWish]) -> Heard[ReturnWish]:
 
 def _without_an_item(heard: Heard[ReturnWish]) -> Facts | None:
     visit, turn, wish = heard.visit, heard.visit.turn, heard.wish
-    if wish.queued and not wish.missed:  # They have taken this one back, and named others too.
+    is_emptied = wish.queued or heard.answered == "return_group_answer"
+    if is_emptied and not wish.missed:  # They have taken it back.
         return {"item_match": "dropped"}
     if wish.cancel and not visit.filed_subjects("return"):
         turn.say("utter_no_return", subject="", others=False)
@@ -97,7 +109,7 @@ def _refused(heard: Heard[ReturnWish], item: Item, refusal: str) -> Facts:
     visit, turn = heard.visit, heard.visit.turn
     told_before = visit.focus and visit.focus.refused and visit.focus.subject_id == item.item_id
     visit.focus_on("return", item.item_id, refused=True)
-    reports.tell_refusal(turn, refusal, labels.item(item))
+    reports.tell_item_refusal(turn, refusal, item)
     if heard.wish.faulty:
         return {"item_standing": "faulty_but_refused"}
     if told_before and "insists" in heard.reading.signals:
@@ -107,33 +119,41 @@ def _refused(heard: Heard[ReturnWish], item: Item, refusal: str) -> Facts:
     return {"item_standing": "refused"}
 
 
+def _wants_the_rest(heard: Heard[ReturnWish], item: Item, case: Case) -> bool:
+    """Whether it is a further return of the line, and no change to the one that it has."""
+    wish, visit = heard.wish, heard.visit
+    if wish.cancel or return_rules.units_left(item, visit.account) < 1:
+        return False
+    if return_rules.amendable(case):
+        return wish.more and wish.resolution not in (None, case.details["resolution"])
+    return bool(wish.more or wish.rest or wish.quantity) or not is_a_change(visit, wish)
+
+
 def _propose(heard: Heard[ReturnWish], item: Item) -> Facts | None:
-    account, (terms, lacking) = heard.visit.account, settle_choice(heard, item, None)
-    if terms is None:
+    visit, turn, wish = heard.visit, heard.visit.turn, heard.wish
+    choice, lacking = settle_choice(heard, item, None)
+    if choice is None:
         return lacking
-    proposal = Proposal(
-        Account(account.customer, items=(item,), variants=account.variants_of(item)),
-        item.item_id,
-        labels.item(item),
-        terms["resolution"],
-        names=names_in(item, terms, account),
-        terms=terms | {"reason": heard.wish.reason},
-        shown=reports.describe_choice(terms, account)
-        | {"bought": item.quantity, "own": item.variant}
-        | refunds.fee_to_read_back(heard.visit, item, heard.wish, terms["resolution"]),
-    )
-    heard.visit.turn.set(return_proposal=proposal)
-    return {"item_standing": "returnable"}
+    first = return_claims.propose(visit, wish, item, choice)
+
+    def beside(further: ReturnWish) -> Proposal | None:
+        return return_claims.beside(visit, RETURN.carried_over(wish, further))
+
+    group = RETURN.gather(turn, wish, first, beside)
+    if len(group) > 1:
+        turn.set(return_group_proposal=return_claims.together(group))
+    else:
+        if choice["resolution"] != "exchange":
+            return_claims.mention_the_next_size(visit, item, wish.why, choice["quantity"])
+        turn.set(return_proposal=first)
+    return {"item_standing": "returnable", "in_a_group": len(group) > 1}
 
 
 class PassOnItem(StepAction):
     action_name = "action_pass_on_item"
 
     def perform(self, turn: Turn) -> str:
-        standing = turn.slots.get("item_standing")
-        topic = {"faulty_but_refused": "faulty_item", "exception_wanted": "exception"}.get(
-            standing or ""
-        )
+        topic = _TOPICS.get(turn.slots.get("item_standing") or "")
         subject_id = turn.slots["focus"]["subject_id"] if topic else ""
         handover.to_desk(turn, topic or "missing_item", "shop", subject_id)
         return "done"
@@ -151,7 +171,7 @@ class SubmitReturn(WritingAction):
             "selected_replacement_ref": terms["replacement_sku"],
             "selected_quantity": terms["quantity"],
             "return_reason": terms["reason"],
-        }
+        } | terms
         # "A medium" names no resolution, but a yes to the read-back makes its word their own.
         adopted = [terms["resolution"]]
         return returns.submit_return_request(
@@ -163,6 +183,11 @@ class SubmitReturn(WritingAction):
             adopted,
             turn.conversation_id,
         )
+
+
+class SubmitReturnGroup(GroupWritingAction, SubmitReturn):
+    action_name = "action_submit_return_group"
+    thread = RETURN
 
 
 class NextItem(NextInQueue):

@@ -26,6 +26,7 @@ _OFFERS = {
     "utter_can_dispute": "dispute_charge",
     "utter_can_return": "return_item",
     "utter_card_has_no_block": "block_card",
+    "utter_nothing_to_replace": "block_card",
     "utter_there_is_more_to_hear": topics.ANSWER,
 }
 _TOLD_OF_A_RECORD = {
@@ -34,7 +35,7 @@ _TOLD_OF_A_RECORD = {
 }
 
 
-def take_up(turn: Turn, *, by_name_too: bool = True) -> bool:
+def take_up(turn: Turn, *, by_name_too: bool = True, only_to_undo: bool = False) -> bool:
     """Hands the turn to the flow that it is about. Any that writes will read back first."""
     if turn.latest.answered or turn.latest.is_command:
         return False
@@ -47,7 +48,7 @@ def take_up(turn: Turn, *, by_name_too: bool = True) -> bool:
         if identity(turn, line):
             with suppress(ServiceUnavailable):
                 visit = Visit(turn, line)
-                flow = _second_thought(visit) or _going_on(visit)
+                flow = _second_thought(visit) or (None if only_to_undo else _going_on(visit))
                 if flow := flow or (_by_their_records(visit) if by_name_too else None):
                     turn.follow_with(flow, turn.latest.words)
                     return True
@@ -111,6 +112,9 @@ def _going_on(visit: Visit) -> str | None:
     turn, reading = visit.turn, visit.turn.latest.reading
     if not any(request.role == "wanted" for request in reading.requests):
         return _after_all(visit)
+    owns_them = reading.stance == "no" or any(r.reason == "made" for r in reading.requests)
+    if owns_them and "utter_charges_at_risk" in turn.last_responses():
+        return None
     for errand in (errand for errand in ERRANDS if errand.line == visit.line):
         if (left := errand.left_lately(turn)) is None:
             continue

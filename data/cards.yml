@@ -19,6 +19,12 @@ flows:
                 next: find
           - if: slots.card_match = "one"
             then: read_back
+          - if: slots.card_match = "frozen"
+            then:
+              - set_slots:
+                  - card_intent: block
+              - call: change_card
+                next: next_card
           - if: slots.card_match = "already_blocked"
             then: next_card
           - else: wrap_up
@@ -38,6 +44,7 @@ flows:
           - if: slots.consent = "given"
             then:
               - call: settle_filing
+              - action: action_list_charges_at_risk
                 next: next_card
           - if: slots.consent = "refused"
             then: next_card

@@ -60,8 +60,8 @@ flows:
 
   wrap_up:
     description: >-
-      Where every request ends. Takes up a question that came with a yes or a no, and asks for
-      a contact if a ticket has none.
+      Where every request ends. Takes up a question that came with a yes or a no, asks for a
+      contact if a ticket has none, and otherwise asks what a new case still lacks.
     if: false
     steps:
       - action: action_wrap_up
@@ -98,6 +98,18 @@ flows:
           - if: slots.next_flow = "block_status"
             then:
               - link: block_status
+          - if: slots.next_flow = "unfreeze_card"
+            then:
+              - link: unfreeze_card
+          - if: slots.next_flow = "replace_card"
+            then:
+              - link: replace_card
+          - if: slots.next_flow = "add_to_dispute"
+            then:
+              - link: add_to_dispute
+          - if: slots.next_flow = "add_to_return"
+            then:
+              - link: add_to_return
           - if: slots.next_flow = "filing_status"
             then:
               - link: filing_status

@@ -3,7 +3,8 @@ flows:
     name: dispute a charge
     description: >-
       Dispute a card charge or withdrawal: not recognised, not made, charged twice, the wrong
-      amount, goods not received, cancelled, or a merchant's refund that never came.
+      amount, goods not received or not as described, cancelled, paid another way, cash that a
+      machine did not give, or a merchant's refund that never came.
     steps:
       - set_slots:
           - dispute_wish: null
@@ -44,6 +45,10 @@ flows:
             then:
               - action: action_pass_on_old_charge
                 next: next_charge
+          - if: slots.charge_standing = "pending"
+            then:
+              - action: action_pass_on_pending_charge
+                next: next_charge
           - if: slots.claim_lacks = "reason"
             then:
               - collect: dispute_reason
@@ -56,6 +61,8 @@ flows:
                 description: How much it should have been.
                 ask_before_filling: true
                 next: find
+          - if: slots.in_a_group
+            then: read_back_group
           - if: slots.claim_lacks = "nothing"
             then: read_back
           - else: wrap_up
@@ -75,6 +82,22 @@ flows:
           - if: slots.consent = "given"
             then:
               - call: settle_filing
+                next: next_charge
+          - if: slots.consent = "refused"
+            then: next_charge
+          - if: slots.consent = "not_yet"
+            then: find
+          - else: wrap_up
+      - id: read_back_group
+        collect: dispute_group_answer
+        description: A yes, a no, or which to leave out. The gate judges the caller's own words.
+        utter: utter_confirm_dispute_group
+        ask_before_filling: true
+      - action: action_file_dispute_group
+        next:
+          - if: slots.consent = "given"
+            then:
+              - call: settle_group
                 next: next_charge
           - if: slots.consent = "refused"
             then: next_charge

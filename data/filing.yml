@@ -22,3 +22,17 @@ flows:
           - else: END
       - id: report
         action: action_report_filing
+
+  settle_group:
+    description: As settle_filing, for each member of a group.
+    if: false
+    steps:
+      - noop: true
+        next:
+          - if: slots.write_status = "pending"
+            then:
+              - action: action_look_up_group
+                next: report_group
+          - else: report_group
+      - id: report_group
+        action: action_report_group

@@ -2,7 +2,7 @@ flows:
   return_item:
     name: return or exchange an item
     description: >-
-      Return an item for a refund, or exchange it for another size, colour or model.
+      Return an item for a refund or store credit, or exchange it for another size, colour or model.
     steps:
       - set_slots:
           - return_wish: null
@@ -57,6 +57,11 @@ flows:
               - action: utter_faulty_goes_to_desk
               - action: action_pass_on_item
                 next: next_item
+          - if: slots.item_standing = "rest_is_for_desk"
+            then:
+              - action: utter_rest_is_for_desk
+              - action: action_pass_on_item
+                next: next_item
           - if: slots.item_standing = "refused" or slots.item_standing = "nothing_to_change"
             then: next_item
           - if: slots.return_lacks = "resolution"
@@ -83,6 +88,8 @@ flows:
                 description: What is to change about a return that is booked.
                 ask_before_filling: true
                 next: find
+          - if: slots.in_a_group
+            then: read_back_group
           - if: slots.item_standing = "returnable"
             then: read_back
           - if: slots.item_standing = "amendable"
@@ -120,6 +127,22 @@ flows:
           - if: slots.consent = "given"
             then:
               - call: settle_filing
+                next: next_item
+          - if: slots.consent = "refused"
+            then: next_item
+          - if: slots.consent = "not_yet"
+            then: find
+          - else: END
+      - id: read_back_group
+        collect: return_group_answer
+        description: A yes, a no, or which to leave out. The gate judges the caller's own words.
+        utter: utter_confirm_return_group
+        ask_before_filling: true
+      - action: action_submit_return_group
+        next:
+          - if: slots.consent = "given"
+            then:
+              - call: settle_group
                 next: next_item
           - if: slots.consent = "refused"
             then: next_item

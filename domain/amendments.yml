@@ -18,27 +18,28 @@ responses:
   utter_ask_return_change:
     - text: >-
         The {{ return_choices.name }} is booked as
-        {{ 'a return' if return_choices.resolution == 'return' else 'an exchange' }}
+        {{ 'an' if return_choices.resolution == 'exchange' else 'a' }} {{ return_choices.resolution }}
         {%- if return_choices.replacement %} for {{ return_choices.replacement }}{% endif %}. I can make it
-        {{ 'an exchange' if return_choices.resolution == 'return' else 'a return, pick another replacement' }},
+        {{ 'a return, pick another replacement' if return_choices.resolution == 'exchange' else 'an exchange' }},
         or cancel it. What would you like?
       metadata: {template: jinja}
   utter_confirm_amendment:
     - text: >-
         {% set shown = amendment_proposal.shown -%}
         The {{ amendment_proposal.subject }} is booked as
-        {{ 'a return' if shown.stored.resolution == 'return' else 'an exchange' }}
+        {{ 'an' if shown.stored.resolution == 'exchange' else 'a' }} {{ shown.stored.resolution }}
         {%- if shown.bought > 1 %} of {{ shown.stored.quantity }}{% endif %}
         {%- if shown.stored.replacement %} for {{ shown.stored.replacement }}{% endif %},
         under {{ shown.reference }}.
         {% if shown.asked.resolution == 'cancel' %}Shall I cancel that {{ shown.stored.resolution }}?
         {%- else %}You are asking for
-        {{ 'a return' if shown.asked.resolution == 'return' else 'an exchange' }}
+        {{ 'an' if shown.asked.resolution == 'exchange' else 'a' }} {{ shown.asked.resolution }}
         {%- if shown.bought > 1 %} of {{ shown.asked.quantity }}{% endif %}
         {%- if shown.asked.replacement %} for
         {{ 'a new one in ' if shown.asked.replacement == shown.own }}{{ shown.asked.replacement }}{% endif %} instead.
         {% if shown.fee %}A fee of {{ shown.fee }} is taken from any refund.
         {% elif shown.fee_waived %}There is no fee, since something is wrong with it.
+        {% endif %}{% if shown.held %}A person has to approve it first.
         {% endif %}Shall I make that change?{% endif %}
       metadata: {template: jinja}
       allow_interruptions: false

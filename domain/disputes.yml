@@ -6,6 +6,8 @@ actions:
   - action_find_charge
   - action_file_dispute
   - action_next_charge
+  - action_file_dispute_group
+  - action_pass_on_pending_charge
 
 slots:
   charge_match:
@@ -14,7 +16,7 @@ slots:
     mappings: [{type: controlled}]
   charge_standing:
     type: categorical
-    values: [already_disputed, too_old]
+    values: [already_disputed, too_old, pending]
     mappings: [{type: controlled}]
   claim_lacks:
     type: categorical
@@ -50,6 +52,12 @@ slots:
   dispute_answer:
     type: text
     mappings: [{type: from_llm}]
+  dispute_group_proposal:
+    type: any
+    mappings: [{type: controlled}]
+  dispute_group_answer:
+    type: text
+    mappings: [{type: from_llm}]
 
 responses:
   utter_ask_dispute_details:
@@ -83,7 +91,8 @@ responses:
         'one on ' ~ shown.original_on }} stands as the original.
         {% elif shown.twin_filed %}It is a second charge, just like the one already disputed.
         {% endif -%}
-        Shall I file a dispute{% if shown.part %} for the extra {{ shown.part }}{% endif %}, saying that
+        Shall I file a dispute{% if shown.part %} for the
+        {{ 'missing' if shown.reason == 'cash_not_dispensed' else 'extra' }} {{ shown.part }}{% endif %}, saying that
         {{ {'not_recognised': 'you do not recognise it',
         'not_made': 'you did not make it',
         'duplicate': 'you were charged twice',
@@ -91,6 +100,9 @@ responses:
         'not_received': 'you did not receive what you paid for',
         'cancelled': 'you had cancelled',
         'refund_not_received': 'a refund from the merchant never came',
+        'not_as_described': 'what you got was faulty or not as described',
+        'paid_otherwise': 'you had paid another way',
+        'cash_not_dispensed': 'the machine did not give you the cash',
         'other': 'you object to it, in your own words'}[shown.reason] }}?
       metadata: {template: jinja}
       allow_interruptions: false
@@ -120,3 +132,54 @@ responses:
     - text: That charge is too old for me to dispute, so I have not filed it.
   utter_ask_dispute_reason:
     - text: So that I file the right reason, what went wrong with this charge?
+  utter_confirm_dispute_group:
+    - text: >-
+        {% set shown = dispute_group_proposal.shown -%}
+        Here are the charges{% if shown.card %} on your {{ shown.card }}{% endif %}.
+        {% for charge in shown.listed %}{{ loop.index }}: {{ charge }}. {% endfor -%}
+        Shall I file a dispute for each of them, saying that
+        {{ {'not_recognised': 'you do not recognise them',
+        'not_made': 'you did not make them',
+        'not_received': 'you did not receive what you paid for',
+        'cancelled': 'you had cancelled',
+        'refund_not_received': 'a refund from the merchant never came',
+        'not_as_described': 'what you got was faulty or not as described',
+        'paid_otherwise': 'you had paid another way',
+        'other': 'you object to them, in your own words'}[shown.reason] }}?
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_dispute_member_recorded:
+    - text: >-
+        The dispute for {{ about.subject }} is recorded, under {{ about.reference }}.
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_dispute_group_next_step:
+    - text: >-
+        The disputes team will review each one and contact you within {{ about.days }} business
+        days. No refund or credit has been decided.
+      metadata: {template: jinja}
+  utter_refund_seen:
+    - text: >-
+        Before I file anything, I see that the merchant has paid back {{ about.refund }}. It may
+        be for this.
+      metadata: {template: jinja}
+  utter_pending_charge_noted:
+    - text: >-
+        The charge of {{ about.subject }} is still pending, and a dispute can't be filed until it
+        has posted. I have kept your notice, with the time, and passed it to a person.
+      metadata: {template: jinja}
+  utter_refused_charge_pending:
+    - text: That charge is still pending, so a dispute can't be filed for it yet.
+  utter_written_confirmation:
+    - text: >-
+        We also need you to confirm this in writing, by {{ about.by }}. Please write to {{
+        about.address }}.
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_written_notice:
+    - text: >-
+        For a credit card, a call by itself does not count as written notice of a billing error.
+        To give that notice, write to {{ about.address }}, within 60 days of the first statement
+        that shows the charge.
+      metadata: {template: jinja}
+      allow_interruptions: false

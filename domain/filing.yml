@@ -4,6 +4,8 @@ actions:
   - action_look_up_filing
   - action_route_to_desk
   - action_report_filing
+  - action_look_up_group
+  - action_report_group
 
 slots:
   consent:
@@ -30,6 +32,12 @@ slots:
   receipt:
     type: any
     mappings: [{type: controlled}]
+  in_a_group:
+    type: bool
+    mappings: [{type: controlled}]
+  receipts:
+    type: any
+    mappings: [{type: controlled}]
 
 responses:
   utter_need_yes_or_no:
@@ -41,7 +49,8 @@ responses:
   utter_not_confirmed:
     - text: >-
         Your {{ {'card_block': 'card block', 'withdrawal': 'request to withdraw the dispute',
-        'amendment': 'change to the return', 'return': 'return request'}.get(about.kind, about.kind) }}
+        'amendment': 'change to the return', 'return': 'return request',
+        'card_change': 'request about the card'}.get(about.kind, about.kind) }}
         {%- if about.subject %} ({{ about.subject }}){% endif %} is not confirmed yet. I have saved it and
         will keep checking, so there is no need to ask for it again.
       metadata: {template: jinja}
@@ -60,7 +69,8 @@ responses:
   utter_news_refused:
     - text: >-
         I have an update. Your {{ {'card_block': 'card block', 'withdrawal': 'request to withdraw the dispute',
-        'amendment': 'change to the return', 'return': 'return request'}.get(about.kind, about.kind) }}
+        'amendment': 'change to the return', 'return': 'return request',
+        'card_change': 'request about the card'}.get(about.kind, about.kind) }}
         {%- if about.subject %} ({{ about.subject }}){% endif %} was not accepted.
       metadata: {template: jinja}
   utter_there_are_more:
@@ -76,3 +86,15 @@ responses:
     - text: The case changed while we were talking, so your change was not made.
   utter_refused_no_open_case:
     - text: That case is no longer open, so nothing was changed.
+  utter_member_not_accepted:
+    - text: >-
+        The {{ about.kind }} ({{ about.subject }}) was not accepted.
+      metadata: {template: jinja}
+  utter_awaits_approval:
+    - text: >-
+        Your request{% if about.subject %} ({{ about.subject }}){% endif %} is saved, and waits
+        for a person to approve it. It is not authorized yet, so please send nothing back until it
+        is.
+      metadata: {template: jinja}
+  utter_refused_not_approved:
+    - text: Our returns team did not approve it. You can ask for a person.

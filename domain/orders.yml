@@ -65,6 +65,14 @@ responses:
     - text: The returns team has approved the refund, and has not paid it yet.
   utter_refund_paid:
     - text: The returns team has paid the refund.
+  utter_credit_not_decided:
+    - text: No store credit has been decided.
+  utter_credit_declined:
+    - text: The returns team has declined the store credit.
+  utter_credit_approved:
+    - text: The returns team has approved the store credit, and has not issued it yet.
+  utter_credit_paid:
+    - text: The returns team has issued the store credit.
   utter_replacement_none:
     - text: No replacement is reserved.
   utter_replacement_reserved:
@@ -89,3 +97,7 @@ responses:
         {{ about.drop_off }} days to drop the parcel off, and can change your mind until the
         carrier has it.
       metadata: {template: jinja}
+  utter_some_terms_differ:
+    - text: >-
+        Some products have terms of their own. I can tell you those for anything that you have
+        bought.

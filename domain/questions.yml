@@ -92,3 +92,9 @@ responses:
     - text: >-
         I can't find {{ 'anything filed on your account' if about.bank else 'any request on your orders' }}.
       metadata: {template: jinja}
+  utter_credit_estimate:
+    - text: >-
+        If it passes inspection, the store credit for the {{ about.name }} would come to {{
+        about.credit }}{% if about.bonus %}, with a bonus of {{ about.bonus }}{% endif %}. That is
+        an estimate.
+      metadata: {template: jinja}

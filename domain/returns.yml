@@ -5,6 +5,7 @@ actions:
   - action_find_item
   - action_submit_return
   - action_next_item
+  - action_submit_return_group
 
 slots:
   item_match:
@@ -13,7 +14,9 @@ slots:
     mappings: [{type: controlled}]
   item_standing:
     type: categorical
-    values: [returnable, amendable, refused, faulty_but_refused, exception_wanted, nothing_to_change]
+    values:
+      [returnable, amendable, refused, faulty_but_refused, exception_wanted, rest_is_for_desk,
+      nothing_to_change]
     mappings: [{type: controlled}]
   return_lacks:
     type: categorical
@@ -50,6 +53,12 @@ slots:
   return_answer:
     type: text
     mappings: [{type: from_llm}]
+  return_group_proposal:
+    type: any
+    mappings: [{type: controlled}]
+  return_group_answer:
+    type: text
+    mappings: [{type: from_llm}]
 
 responses:
   utter_item_not_found:
@@ -65,7 +74,8 @@ responses:
       metadata: {template: jinja}
   utter_ask_return_resolution:
     - text: >-
-        Would you like to return the {{ return_choices.name }}, or exchange it?
+        Would you like to return the {{ return_choices.name }}
+        {%- if return_choices.credit %} for a refund or for store credit{% endif %}, or exchange it?
       metadata: {template: jinja}
   utter_need_return_or_exchange:
     - text: I need you to choose, by saying "return" or "exchange".
@@ -95,6 +105,9 @@ responses:
         {{ 'a new one in ' if shown.replacement == shown.own }}{{ shown.replacement }}{% endif %}.
         {% if shown.fee %}A fee of {{ shown.fee }} is taken from any refund.
         {% elif shown.fee_waived %}There is no fee, since something is wrong with it.
+        {% elif shown.credit %}If it passes inspection, the credit would come to {{ shown.credit }}
+        {%- if shown.bonus %}, with a bonus of {{ shown.bonus }}{% endif %}.
+        {% endif %}{% if shown.held %}A person has to approve it first.
         {% endif %}Shall I request this {{ shown.resolution }}?
       metadata: {template: jinja}
       allow_interruptions: false
@@ -125,8 +138,9 @@ responses:
       metadata: {template: jinja}
   utter_refused_window_closed:
     - text: >-
-        {{ 'The ' ~ about.subject if about.subject else 'That item' }} was delivered more than
-        {{ about.days }} days ago, so its return window has closed.
+        {{ 'The ' ~ about.subject if about.subject else 'That item' }} was delivered
+        {% if about.days %}more than {{ about.days }} days{% else %}too long{% endif %} ago, so its
+        return window has closed.
       metadata: {template: jinja}
   utter_refused_out_of_stock:
     - text: >-
@@ -140,3 +154,60 @@ responses:
       metadata: {template: jinja}
   utter_refused_replacement_not_found:
     - text: Sorry, I can't find it with that option.
+  utter_confirm_return_group:
+    - text: >-
+        {% set shown = return_group_proposal.shown -%}
+        Here are the items{% if shown.order %} from order {{ shown.order }}{% endif %}.
+        {% for item in shown.listed %}{{ loop.index }}:
+        {% if item.bought > 1 %}{{ item.quantity }} of {% endif %}the {{ item.subject }},
+        {% if item.replacement %}to be exchanged for {{ item.replacement }}
+        {%- else %}for {{ 'an' if item.resolution == 'exchange' else 'a' }} {{ item.resolution
+        }}{% endif %}
+        {%- if item.fee %}, with a fee of {{ item.fee }} taken from any refund{% endif %}
+        {%- if item.credit %}, which would come to {{ item.credit }}{% endif %}
+        {%- if item.held %}, once a person has approved it{% endif %}.
+        {% endfor -%}
+        Shall I request each of them?
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_return_group_not_submitted:
+    - text: All right. I have requested none of them.
+  utter_return_member_recorded:
+    - text: >-
+        The {{ about.resolution }} of {% if about.quantity > 1 %}{{ about.quantity }} of {% endif
+        -%}
+        the {{ about.subject }}{% if about.replacement %} for {{ about.replacement }}{% endif %}
+        is authorized, under {{ about.reference }}.
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_one_parcel:
+    - text: >-
+        {% if about.joins %}Put this in the same parcel as {{ about.parcel }}, under that reference.
+        {%- else %}Send them together in one parcel, under the reference {{ about.parcel }}.{% endif %}
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_own_parcel:
+    - text: >-
+        {{ about.parcel }} needs a parcel of its own.
+      metadata: {template: jinja}
+      allow_interruptions: false
+  utter_next_size:
+    - text: >-
+        The next size {{ 'up' if about.larger else 'down' }} is in stock, in {{ about.replacement
+        }}, if you would rather exchange it.
+      metadata: {template: jinja}
+  utter_only_some_left:
+    - text: >-
+        Only {{ about.left }} of them can still go back, since the rest have a return.
+      metadata: {template: jinja}
+  utter_rest_is_for_desk:
+    - text: >-
+        Some of them have a return already, and I can't add a second one myself, so I am passing
+        this to a person.
+  utter_refused_not_returnable:
+    - text: >-
+        {{ 'The ' ~ about.subject if about.subject else 'That item' }} is not something that can
+        be returned or exchanged.
+      metadata: {template: jinja}
+  utter_refused_no_store_credit:
+    - text: Sorry, I can't offer store credit.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -10,8 +11,10 @@ from lib.return_rules import first_stages
 
 TRACE_TIME = datetime(2026, 10, 8, 12, tzinfo=UTC)
 CARDHOLDER, SHOPPER = "NB-CUST-4820", "WS-CUST-7310"
+ROBBED, HOUSEHOLDER = "NB-CUST-6394", "WS-CUST-9126"
 BIRTH_DATES = {CARDHOLDER: date(1991, 8, 17), "NB-CUST-5177": date(1978, 3, 2)}
-POSTCODES = {SHOPPER: "60614", "WS-CUST-8054": "98103"}
+BIRTH_DATES |= {ROBBED: date(1984, 11, 9)}
+POSTCODES = {SHOPPER: "60614", "WS-CUST-8054": "98103", HOUSEHOLDER: "05401"}
 FAULTS = {
     "NB-TXN-3105": "ack_lost",
     "NB-TXN-3142": "unavailable",
@@ -42,7 +45,7 @@ _STOCK = tuple(
 
 
 def accounts(today: date) -> list[Account]:
-    return [_priya(today), _daniel(today), _shopper(today), _guest(today)]
+    return [each(today) for each in (_priya, _daniel, _shopper, _guest, _imogen, _householder)]
 
 
 def _priya(today: date) -> Account:
@@ -75,6 +78,48 @@ def _daniel(today: date) -> Account:
         Charge("NB-TXN-3311", card, today - timedelta(8), "Café Zoë", Decimal("12.40"), "GBP"),
     )
     return Account(Customer("NB-CUST-5177", "Daniel", "Okafor"), (card,), charges)
+
+
+def _imogen(today: date) -> Account:
+    debit, credit = Card("NB-CARD-6355", "debit", "5530"), Card("NB-CARD-6356", "credit", "7781")
+
+    def line(number: int, card: Card, age: int, merchant: str, amount: str) -> Charge:
+        day = today - timedelta(age)
+        return Charge(f"NB-TXN-{number}", card, day, merchant, Decimal(amount), "USD")
+
+    charges = (
+        line(3501, debit, 1, "Voltline Electronics", "649.99"),
+        line(3502, debit, 1, "Quickstop Fuel", "80"),
+        line(3503, debit, 2, "Marlowe Jewellers", "415"),
+        line(3504, debit, 6, "Fernhill Bakery", "11.20"),
+        line(3505, debit, 12, "ATM Harbour Street", "200"),
+        line(3506, credit, 16, "Oakum Furniture", "340"),
+        line(3507, credit, 20, "Lantern Books", "58.40"),
+        line(3508, credit, 9, "Redgate Garage", "275"),
+        replace(line(3509, credit, 0, "Seabright Hotel", "220"), pending=True),
+    )
+    refunds = (line(3510, credit, 4, "Lantern Books", "58.40"),)
+    customer = Customer(ROBBED, "Imogen", "Castellanos", "imogen.c@example.org")
+    return Account(customer, (debit, credit), charges, refunds=refunds)
+
+
+def _householder(today: date) -> Account:
+    arrived = today - timedelta(12)
+    items = (
+        _item("WS-21455-1", "SWM", "Stoneware Mug", "slate", "16", arrived, 4),
+        replace(_item("WS-21455-2", "GFT", "Gift Card", "", "50", arrived), category="gift cards"),
+        _item("WS-21455-3", "ESM", "Espresso Machine", "steel", "640", arrived),
+        _item("WS-21470-1", "FFO", "Flannel Overshirt", "black, size M", "72", arrived),
+        _item("WS-21470-2", "LTC", "Linen Tablecloth", "flax", "64", arrived),
+        _item("WS-21470-3", "BWC", "Beeswax Candle", "", "22", arrived),
+    )
+    stages = first_stages("return") | {"shipment": "received", "inspection": "passed"}
+    choice = {"resolution": "return", "replacement_sku": None, "quantity": 1, "reason": ""}
+    details = choice | {"stages": stages | {"refund": "paid"}, "label": None, "drop_off_by": None}
+    filed_on = today - timedelta(10)
+    mug = Case("return", "WS-RMA-C41D09B7", HOUSEHOLDER, "WS-21455-1", "open", filed_on, 1, details)
+    customer = Customer(HOUSEHOLDER, "Anselm", "Dray", "anselm.d@example.org")
+    return Account(customer, items=items, variants=_STOCK, cases=(mug,))
 
 
 def _shopper(today: date) -> Account:

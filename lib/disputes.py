@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -22,9 +23,15 @@ from lib.filing import (
 )
 from lib.memory import MemoryService
 from lib.policy import Policy
-from lib.records import Case, Charge, DisputeReason
+from lib.records import Account, Case, Charge, DisputeReason
 
 MILDEST_REASON: DisputeReason = "not_recognised"
+# A case service takes these only if it says so. Otherwise they go as "other", and in words.
+FURTHER_REASONS: tuple[DisputeReason, ...] = (
+    "not_as_described",
+    "paid_otherwise",
+    "cash_not_dispensed",
+)
 
 _NEXT_STEPS = {
     "succeeded": "Give the dispute reference and the next review step. No refund has been decided.",
@@ -49,6 +56,34 @@ def disputed_amount(charge: Charge, expected: Decimal | None) -> Decimal | None:
     return charge.amount - expected if 0 <= expected < charge.amount else None
 
 
+def in_plain_terms(
+    reason: DisputeReason | None, statement: str
+) -> tuple[DisputeReason | None, str]:
+    """The reason and statement, for a service that knows none of the `FURTHER_REASONS`."""
+    if reason not in FURTHER_REASONS or reason is None:
+        return reason, statement
+    return "other", f"{statement} (Reason: {reason.replace('_', ' ')}.)"
+
+
+def refunds_of(charge: Charge, account: Account) -> list[Charge]:
+    """Those that may be for it. A statement does not say which charge a refund undoes."""
+    return [
+        refund
+        for refund in account.refunds
+        if (refund.card, refund.currency) == (charge.card, charge.currency)
+        and refund.date >= charge.date
+        and refund.amount <= charge.amount
+        and _is_one_merchant(refund.merchant, charge.merchant)
+    ]
+
+
+def _is_one_merchant(refunder: str, seller: str) -> bool:
+    """A refund's line often adds a word to the name, or drops the branch from it."""
+    one, other = (set(re.findall(r"[^\W\d_]+", name.casefold())) for name in (refunder, seller))
+    one -= {"refund", "credit", "return", "reversal"} - other
+    return bool(one and other) and (one <= other or other <= one)
+
+
 def _open_dispute(review: Review) -> Case | Refusal:
     filing = review.filing
     charge = review.account.charge(filing.subject_id)
@@ -56,6 +91,8 @@ def _open_dispute(review: Review) -> Case | Refusal:
         return Refusal("transaction_not_found")
     if existing := review.live_case():
         return Refusal("already_filed", existing)
+    if charge.pending:
+        return Refusal("charge_pending")
     if too_old(charge, review.now.date(), review.policy):
         return Refusal("dispute_window_closed")
     if not 0 < Decimal(filing.payload["amount"]) <= charge.amount:

@@ -45,19 +45,32 @@ class Review:
         )
 
     def live_case(self) -> Case | None:
-        return self.account.live_case(self.filing.kind.case_kind, self.filing.subject_id)
+        """The one that holds the place which this filing would take."""
+        return next((case for case in self._live_cases if case.part == self.filing.part), None)
+
+    def case_named(self) -> Case | Refusal:
+        named = (c for c in self._live_cases if c.reference == self.filing.payload["reference"])
+        return next(named, Refusal("no_open_case"))
 
     def case_to_amend(self) -> Case | Refusal:
         """The version check is what keeps a late amendment from undoing a newer one."""
-        case, payload = self.live_case(), self.filing.payload
-        if case is None or case.reference != payload["reference"]:
-            return Refusal("no_open_case")
-        return case if case.version == payload["version"] else Refusal("case_changed", case)
+        case = self.case_named()
+        if isinstance(case, Refusal) or case.version == self.filing.payload["version"]:
+            return case
+        return Refusal("case_changed", case)
+
+    @property
+    def _live_cases(self) -> list[Case]:
+        return self.account.live_cases(self.filing.kind.case_kind, self.filing.subject_id)
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of filing: its codes, and the rule by which a case service decides it."""
+    """A kind of filing: its codes, and the rule by which a case service decides it.
+
+    One that `amends` is about a case that exists. If it only `annotates` it, nothing that the
+    customer confirmed is changed, and any number may be on their way at once.
+    """
 
     name: str
     case_kind: CaseKind
@@ -66,6 +79,7 @@ class Kind:
     case_code: str
     rule: Callable[[Review], Case | Refusal]
     amends: bool = False
+    annotates: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,6 +92,21 @@ class Filing:
     payload: Mapping[str, Any]
     conversation_id: str = ""
     reported_at: datetime | None = None
+
+    @property
+    def part(self) -> int:
+        return int(self.payload.get("part") or 1)
+
+    @property
+    def place(self) -> str:
+        """What no other live filing of this customer's may hold."""
+        if self.kind.annotates:
+            return f"{self.kind.name}/{digest(*map(str, self.payload.values()))}:{self.subject_id}"
+        return place_of(self.kind.name, self.subject_id, self.part)
+
+
+def place_of(kind: str, subject_id: str, part: int) -> str:
+    return f"{kind}:{subject_id}" if part == 1 else f"{kind}/{part}:{subject_id}"
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ class MemoryService:
 
     def _holds(self, attempt: _Attempt, filing: Filing) -> bool:
         """Whether a new filing is a retry of `attempt`, to be answered under its key."""
-        if attempt.filing.kind != filing.kind or attempt.refusal:
+        if attempt.filing.place != filing.place or attempt.refusal:
             return False
         if attempt.reference is None:
             return True

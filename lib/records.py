@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -18,8 +18,25 @@ DisputeReason = Literal[
     "cancelled",
     "refund_not_received",
     "other",
+    "not_as_described",
+    "paid_otherwise",
+    "cash_not_dispensed",
 ]
-Resolution = Literal["return", "exchange"]
+Resolution = Literal["return", "exchange", "store_credit"]
+ReturnReason = Literal[
+    "too_small", "too_large", "faulty", "wrong_item", "not_as_described", "changed_mind"
+]
+# What a case service can do beyond the five routes that every one has.
+Capability = Literal[
+    "dispute_reasons",
+    "notes",
+    "freezes",
+    "replacement_cards",
+    "return_reasons",
+    "parcels",
+    "partial_returns",
+    "store_credit",
+]
 
 
 @dataclass(frozen=True)
@@ -46,6 +63,7 @@ class Charge:
     merchant: str
     amount: Decimal
     currency: str
+    pending: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,8 @@ class Item:
     delivered_on: date | None = None
     final_sale: bool = False
     quantity: int = 1
+    category: str = ""
+    purchased_on: date | None = None
 
 
 @dataclass(frozen=True)
@@ -92,10 +112,18 @@ class Case:
     def live(self) -> bool:
         return self.status != "withdrawn"
 
+    @property
+    def part(self) -> int:
+        """Units of one order line that go back at different times are parts 1, 2 and so on."""
+        return int(self.details.get("part") or 1)
+
 
 @dataclass(frozen=True)
 class Account:
-    """Everything that one customer may be told about. Cases run from oldest to newest."""
+    """Everything that one customer may be told about. Cases run from oldest to newest.
+
+    `refunds` are what merchants have paid back, each as a positive amount.
+    """
 
     customer: Customer
     cards: tuple[Card, ...] = ()
@@ -103,6 +131,7 @@ class Account:
     items: tuple[Item, ...] = ()
     variants: tuple[Variant, ...] = ()
     cases: tuple[Case, ...] = ()
+    refunds: tuple[Charge, ...] = ()
 
     @classmethod
     def nobody(cls, customer_id: str) -> Account:
@@ -125,12 +154,21 @@ class Account:
         return tuple(v for v in self.variants if v.product_id == item.product_id)
 
     def live_case(self, kind: CaseKind, subject_id: str) -> Case | None:
-        about = (c for c in self.cases if (c.kind, c.subject_id) == (kind, subject_id))
-        return next((case for case in about if case.live), None)
+        """The newest, where an order line has several returns."""
+        return next(reversed(self.live_cases(kind, subject_id)), None)
+
+    def live_cases(self, kind: CaseKind, subject_id: str) -> list[Case]:
+        return [c for c in self.cases if (c.kind, c.subject_id) == (kind, subject_id) and c.live]
 
     def only_order(self, order_id: str) -> Account:
         """What a guest may see: one order, and nothing of the bank's."""
         items = tuple(item for item in self.items if item.order_id == order_id)
         ids = {item.item_id for item in items}
         cases = tuple(c for c in self.cases if c.kind == "return" and c.subject_id in ids)
-        return replace(self, cards=(), charges=(), items=items, cases=cases)
+        return replace(self, cards=(), charges=(), items=items, cases=cases, refunds=())
+
+
+def charges_and_refunds(posted: Sequence[Charge]) -> tuple[tuple[Charge, ...], tuple[Charge, ...]]:
+    """A statement's lines, on which a refund is less than zero."""
+    refunds = (replace(line, amount=-line.amount) for line in posted if line.amount < 0)
+    return tuple(line for line in posted if line.amount > 0), tuple(refunds)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from itertools import count
 from typing import Any
 
 from lib.filing import Kind, Refusal, Review
 from lib.policy import Policy
-from lib.records import Case, Item, Variant
+from lib.records import Account, Case, Item, Variant
+from lib.return_terms import terms_for
 
 # Each stage is a fact of its own, and only ever moves to the right.
 STAGES: Mapping[str, tuple[str, ...]] = {
@@ -22,13 +24,26 @@ CHOICE = ("resolution", "replacement_sku", "quantity")
 
 
 def item_refusal(item: Item, today: date, policy: Policy) -> str | None:
+    terms = terms_for(item, policy)
+    if not terms.returnable:
+        return "not_returnable"
     if item.delivered_on is None or item.delivered_on > today:
         return "not_delivered"
-    if item.final_sale:
+    if terms.final_sale:
         return "final_sale"
-    if (today - item.delivered_on).days > policy.return_window_days:
-        return "window_closed"
-    return None
+    return "window_closed" if today > terms.last_day(item.delivered_on) else None
+
+
+def units_left(item: Item, account: Account, amended: Case | None = None) -> int:
+    """Those that no return covers. The `amended` one's own count as left."""
+    others = (case for case in account.live_cases("return", item.item_id) if case != amended)
+    return item.quantity - sum(int(case.details["quantity"]) for case in others)
+
+
+def next_part(item: Item, account: Account) -> int:
+    """The lowest that is free, so two callers who ask at once ask for the same one."""
+    taken = {case.part for case in account.live_cases("return", item.item_id)}
+    return next(part for part in count(1) if part not in taken)
 
 
 def stock_refusal(
@@ -68,16 +83,18 @@ def advance(case: Case, moves: Mapping[str, str]) -> Case | Refusal:
     stages = case.details["stages"]
     if any(STAGES[name].index(to) < STAGES[name].index(stages[name]) for name, to in moves.items()):
         return Refusal("stage_cannot_go_back", case)
-    if case.details["resolution"] == "return" and moves.get("replacement", "none") != "none":
+    if case.details["resolution"] != "exchange" and moves.get("replacement", "none") != "none":
         return Refusal("not_an_exchange", case)
     return replace(case, details={**case.details, "stages": {**stages, **moves}})
 
 
 def _choice_refusal(review: Review, item: Item, amended: Case | None = None) -> str | None:
     choice = review.filing.payload
-    if not 1 <= choice["quantity"] <= item.quantity:
+    if not 1 <= choice["quantity"] <= units_left(item, review.account, amended):
         return "quantity_out_of_range"
-    if choice["resolution"] == "return":
+    if choice["resolution"] == "store_credit" and not review.policy.store_credit:
+        return "no_store_credit"
+    if choice["resolution"] != "exchange":
         return "return_has_replacement" if choice["replacement_sku"] else None
     variant = review.account.variant(choice["replacement_sku"])
     if variant is None or variant.product_id != item.product_id:
@@ -94,13 +111,20 @@ def _authorize(review: Review) -> Case | Refusal:
     today = review.now.date()
     if reason := item_refusal(item, today, policy) or _choice_refusal(review, item):
         return Refusal(reason)
+    stages = first_stages(review.filing.payload["resolution"])
+    return review.new_case({**review.filing.payload, "stages": stages, **_shipping(review)})
+
+
+def _shipping(review: Review) -> dict[str, Any]:
+    """A return joins the parcel that it names, for as long as that has not been sent."""
+    policy, parcel = review.policy, review.filing.payload.get("parcel")
+    packed = (c for c in review.account.cases if parcel and c.details.get("parcel") == parcel)
+    if first := next((case for case in packed if amendable(case)), None):
+        return {name: first.details[name] for name in ("label", "drop_off_by", "parcel_reference")}
     link = policy.label_url.replace("{reference}", review.reference) if policy.label_url else None
-    facts = {
-        "stages": first_stages(review.filing.payload["resolution"]),
-        "label": link,
-        "drop_off_by": (today + timedelta(days=policy.drop_off_days)).isoformat(),
-    }
-    return review.new_case({**review.filing.payload, **facts})
+    due = review.now.date() + timedelta(days=policy.drop_off_days)
+    shipping = {"label": link, "drop_off_by": due.isoformat()}
+    return shipping | ({"parcel_reference": review.reference} if parcel else {})
 
 
 def _amend(review: Review) -> Case | Refusal:

@@ -26,6 +26,7 @@ _NAMING_WORDS = {
     "exchange": re.compile(
         r"\b(exchang(e|ed|ing)|swap(ped)?|replace(d|ment)?|(another|different) (size|colou?r))\b"
     ),
+    "store_credit": re.compile(r"\bstore[ _]credit\b"),
 }
 _NEGATED = re.compile(r"(\bnot|n['’]t|\bnever|\binstead of|\brather than)( \w+){0,3} $")
 
@@ -53,7 +54,8 @@ def submit_return_request(
     """Submits the selected item and choice. A retry with another choice is a `conflict`.
 
     `memory` holds `selected_item_ref`, `selected_resolution` and `selected_replacement_ref`,
-    and may hold `selected_quantity` and `return_reason`.
+    and may hold `selected_quantity` and `return_reason`. For a service that can take them, it may
+    also hold a `reason_code`, a `part` and a `parcel`.
     """
     sku = memory.get("selected_replacement_ref") if resolution == "exchange" else None
     payload = {
@@ -62,6 +64,7 @@ def submit_return_request(
         "quantity": memory.get("selected_quantity", 1),
         "reason": memory.get("return_reason", ""),
     }
+    payload |= {name: memory[name] for name in ("reason_code", "part", "parcel") if name in memory}
     if not customer_id:
         answer = Answer("refused", reason="customer_not_verified")
     elif memory.get("selected_item_ref") != item_ref:

@@ -130,7 +130,8 @@ class Settings(BaseModel):
 
     @cached_property
     def policy(self) -> Policy:
-        return Policy(**{name: getattr(self, name) for name in Policy.__dataclass_fields__})
+        shared = Policy.__dataclass_fields__.keys() & Settings.model_fields.keys()
+        return Policy(**{name: getattr(self, name) for name in shared})
 
     @cached_property
     def day_first(self) -> bool:

@@ -34,7 +34,12 @@ def faults(root: Path) -> list[str]:
     named_in_tests = {
         n for test in scripts.load(root / "tests" / "e2e") for n in test.response_names
     }
-    started = (*topics.enabled(("bank", "shop")), going_back.FINISH_FIRST, going_back.START_AGAIN)
+    started = (
+        *topics.enabled(("bank", "shop")),
+        topics.TAKE_ANSWER,
+        going_back.FINISH_FIRST,
+        going_back.START_AGAIN,
+    )
     return [
         *broken_links(flows, domain),
         *(
@@ -50,6 +55,7 @@ def faults(root: Path) -> list[str]:
             f"a conversation test names {n}, which is no response"
             for n in named_in_tests - set(domain.responses)
         ),
+        *_shared_step_ids(flows),
         *_impossible_values(flows, domain),
         *_template_faults(flows, domain),
         *_gate_faults(flows, domain, writers, load_constraints(root)),
@@ -64,6 +70,24 @@ def _actions_in(package: str) -> dict[str, Any]:
         action.name(): action
         for action in (c() for c in own if not getattr(c, "__abstractmethods__", ()))
     }
+
+
+def _shared_step_ids(flows: Flows) -> Iterator[str]:
+    """Rasa looks an id up in a flow and in all that it calls, and takes the first that it finds."""
+    for flow in flows.values():
+        owners: dict[str, str] = {}
+        for each in _with_those_called(flow, flows, {}).values():
+            for step_id in (step.id for step in each.steps.values() if step.is_named):
+                if (owner := owners.setdefault(step_id, each.id)) != each.id:
+                    yield f"flow {flow.id}: {owner} and {each.id} both have a step `{step_id}`"
+
+
+def _with_those_called(flow: Flow, flows: Flows, found: dict[str, Flow]) -> dict[str, Flow]:
+    found[flow.id] = flow
+    for step in flow.steps.values():
+        if step.kind == "call" and step.target in flows and step.target not in found:
+            _with_those_called(flows[step.target], flows, found)
+    return found
 
 
 def _impossible_values(flows: Flows, domain: Domain) -> Iterator[str]:

@@ -9,10 +9,12 @@ from actions.common.identity import identity
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib.policy import Line
+from lib.return_terms import SHOPS_FAULT
 from recourse.errors import ServiceUnavailable, StoreUnavailable
 from recourse.help.passage import Passage
 from recourse.understanding import topics
 from recourse.understanding.reading import Question
+from recourse.understanding.resolving.returns import reason_in
 
 Subjects = tuple[str, ...]
 
@@ -73,6 +75,8 @@ def tell_return_policy(turn: Turn) -> None:
     turn.say("utter_return_policy", days=days, drop_off=drop_off)
     if turn.settings.return_fee:
         _tell_fee(turn, None)
+    if turn.settings.policy.return_rules:
+        turn.say("utter_some_terms_differ")
 
 
 def _tell_estimates(visit: Visit, question: Question, message: Message) -> Subjects:
@@ -80,7 +84,7 @@ def _tell_estimates(visit: Visit, question: Question, message: Message) -> Subje
     if not meant:
         visit.turn.say("utter_item_not_found")
     quantity = question.quantity if len(meant) == 1 else None
-    faulty = len(meant) == 1 and any(request.condition == "faulty" for request in requests)
+    faulty = len(meant) == 1 and reason_in(requests) in SHOPS_FAULT
     refunds.tell_estimates(visit, meant, quantity=quantity, faulty=faulty)
     return tuple(item.item_id for item in meant)
 

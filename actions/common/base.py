@@ -50,6 +50,7 @@ class StepAction(Action, ABC):
             try:
                 forget_lapsed(turn)
                 _disclose_the_demo(turn)
+                _close_the_follow_up(turn)
                 step = self.perform(turn)
             except Redirect as redirect:
                 step = redirect.step
@@ -80,6 +81,13 @@ def _owning_up(turn: Turn, action: str) -> Iterator[None]:
 def _disclose_the_demo(turn: Turn) -> None:
     if turn.settings.unasked_demo and not turn.has_said("utter_this_is_the_demo"):
         turn.say("utter_this_is_the_demo")
+
+
+def _close_the_follow_up(turn: Turn) -> None:
+    """Only the very next message can be the answer to a follow-up question."""
+    asked_at = turn.slots.get("follow_up_asked_at")
+    if asked_at and turn.messages and asked_at != turn.latest.at:
+        turn.set(follow_up_asked_at=None)
 
 
 def _say_outage(turn: Turn, nothing_filed: str) -> None:

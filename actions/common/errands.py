@@ -99,8 +99,12 @@ class Errand(ABC, Generic[W]):
 
     def folded(self, visit: Visit, wish: W, messages: Sequence[Message]) -> W:
         for message in messages:
-            wish = self.fold(visit, wish, message)
+            wish = self.heard(visit, wish, message)
         return wish
+
+    def heard(self, visit: Visit, wish: W, message: Message) -> W:
+        """As `fold`, which a message about a group needs for each of its members."""
+        return self.fold(visit, wish, message)
 
     def current(self, turn: Turn) -> W | None:
         return turn.load(f"{self.name}_wish", self.shape)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -24,6 +24,8 @@ class Proposal:
 
     `account` is just the part that it is about, and `terms` are the arguments of the write.
     `shown` holds the read-back's other values; `names` are those that may hold a yes or a no.
+    A group's `members` are each a proposal too. One that is `held` needs a person's approval.
+    `follow_ups` are the topics to ask about once it is filed.
     """
 
     account: Account
@@ -34,9 +36,21 @@ class Proposal:
     terms: dict[str, Any] = field(default_factory=dict)
     shown: dict[str, Any] = field(default_factory=dict)
     reported_at: datetime | None = None
+    members: tuple[Proposal, ...] = ()
+    held: bool = False
+    follow_ups: tuple[str, ...] = ()
+
+    @property
+    def card_kind(self) -> str | None:
+        return next((charge.card.kind for charge in self.account.charges), None)
 
     @property
     def read_back(self) -> ReadBack:
+        if self.members:
+            # A yes that names one member may mean that one alone.
+            count, verbs = len(self.members), {member.act for member in self.members}
+            every = ["all each", "both" if count == 2 else "", "charges items", *sorted(verbs)]
+            return ReadBack(self.act, " ".join(every), (f"all {count}", f"{count} of them"))
         # What an amendment would replace is read back too, but to name that is not to agree.
         offered = {name: value for name, value in self.shown.items() if name != "stored"}
         fee = ["fee"] if offered.get("fee") else []
@@ -93,8 +107,22 @@ def judge(visit: Visit, constraint: Constraint, proposal: Proposal) -> Verdict:
         consent_words=turn.latest.text,
         customer_name=name_of(customer),
         contact=contact_of(customer) or turn.slots.get("caller_contact"),
+        held=proposal.held,
+        card_kind=proposal.card_kind,
     )
     return Verdict("yes", text[agreed:].strip(), authority)
+
+
+def share_of(yes: Authority, member: Proposal) -> Authority:
+    """A member's consent is the group's yes and its own subject, so each is spent just once."""
+    own = digest(yes.consent_id, member.subject_id)
+    return replace(
+        yes,
+        consent_id=own,
+        subject_label=member.subject,
+        held=member.held,
+        card_kind=member.card_kind,
+    )
 
 
 def _reads_back(turn: Turn, constraint: Constraint, asked: str) -> bool:

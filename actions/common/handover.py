@@ -20,9 +20,17 @@ _MESSAGES_QUOTED = 3
 
 
 def to_desk(
-    turn: Turn, topic: str, line: Line | None = None, subject_id: str = "", *, urgent: bool = False
+    turn: Turn,
+    topic: str,
+    line: Line | None = None,
+    subject_id: str = "",
+    *,
+    urgent: bool = False,
+    card_kind: str | None = None,
 ) -> None:
-    add_to_matter(turn, replace(matter_of(turn, topic, line, subject_id), urgent=urgent))
+    matter = matter_of(turn, topic, line, subject_id)
+    about = replace(matter, urgent=urgent, subject_id=subject_id or None, card_kind=card_kind)
+    add_to_matter(turn, about)
 
 
 def matter_of(turn: Turn, topic: str, line: Line | None = None, subject_id: str = "") -> Matter:

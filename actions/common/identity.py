@@ -8,7 +8,10 @@ from lib.records import Customer
 from recourse.channel.identity import Identity as Identity
 from recourse.channel.identity import identity_on, verified_on
 
-_PERSONAL_SLOTS = ("focus", "last_reference", "desk_ticket", "caller_contact", "contact_wanted")
+_PERSONAL_SLOTS = (
+    *("focus", "last_reference", "desk_ticket", "caller_contact", "contact_wanted"),
+    *("interview", "receipts"),
+)
 _WORK_IN_HAND = ("_wish", "_proposal", "_choices", "receipt", "follow_up", "set_aside", "guess")
 
 

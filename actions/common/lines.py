@@ -16,9 +16,11 @@ def holds_anything(account: Account, line: Line) -> bool:
     return bool(account.cards if line == "bank" else account.items)
 
 
-def names_a_record(visit: Visit, message: Message, *, in_a_story_too: bool = True) -> bool:
+def names_a_record(
+    visit: Visit, message: Message, *, in_a_story_too: bool = True, among: Account | None = None
+) -> bool:
     """By its name, its order or its exact amount."""
-    account, reading = visit.account, message.reading
+    account, reading = among or visit.account, message.reading
     requests = [r for r in reading.requests if r.role == "wanted" or in_a_story_too]
     if visit.line == "shop":
         purchases = Purchases(account.items, account.variants)

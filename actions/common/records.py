@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import timedelta
 from decimal import Decimal
 
+from actions.common import reports
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib import labels, return_rules
 from lib.records import Charge, Item, Variant
+from lib.return_terms import terms_for
 from recourse.understanding.reading import Question, Request
 from recourse.understanding.resolving import charges, items
 from recourse.understanding.resolving.options import tokens_of
-from recourse.understanding.resolving.picking import LISTED, Description
+from recourse.understanding.resolving.picking import LISTED, Description, narrowed
 from recourse.understanding.resolving.return_wish import ReturnWish
 
 _MOST_IN_STOCK = 12
@@ -47,9 +48,11 @@ def _said(question: Question, message: Message) -> list[Request]:
 
 def charges_meant(visit: Visit, question: Question, message: Message) -> list[Charge] | None:
     """None if no charge is named or in hand."""
-    held = visit.account.charges
+    held: Sequence[Charge] = visit.account.charges
     clues = [clue for said in _said(question, message) for clue in charges.clues_in(said, held)]
     in_hand = charges.Statement.of(held, _in_hand(visit))
+    # "The last payment on my credit card" chooses among that card's.
+    held = narrowed(held, lambda charge: charges.fits_card(question.mention, charge.card))
     found = charges.resolve(Description(clues), charges.Statement(held))
     if found is None and question.topic == "charge_details":
         return charges.resolve(Description(clues), in_hand) or list(in_hand.current) or None
@@ -123,7 +126,7 @@ def _tell_item(visit: Visit, question: Question, item: Item) -> None:
         price = labels.money(item.price, item.currency)
         turn.say("utter_price_paid", subject=subject, price=price, quantity=item.quantity)
     elif (refusal := return_rules.item_refusal(item, turn.today, policy)) or arrived is None:
-        turn.say(f"utter_refused_{refusal}", subject=subject, days=policy.return_window_days)
+        reports.tell_item_refusal(turn, refusal or "not_delivered", item)
     else:
-        last_day = turn.day(arrived + timedelta(policy.return_window_days))
+        last_day = turn.day(terms_for(item, policy).last_day(arrived))
         turn.say("utter_last_day_to_return", subject=subject, last_day=last_day)

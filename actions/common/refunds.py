@@ -11,10 +11,12 @@ from actions.common.turn import Turn
 from actions.common.visit import Visit
 from lib import labels, return_rules
 from lib.records import Case, Item
+from lib.return_terms import SHOPS_FAULT, credit_for, terms_for
 from recourse.understanding.readers import local_reader
 from recourse.understanding.reading import Context
 from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.return_wish import ReturnWish
+from recourse.understanding.resolving.returns import reason_in
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,17 @@ def fee_to_read_back(
     turn = visit.turn
     if wish.faulty:
         turn.set(faulty_items=sorted({*(turn.slots.get("faulty_items") or ()), item.item_id}))
-    fee = turn.settings.return_fee if resolution == "return" else None
+    fee = terms_for(item, turn.settings.policy).fee if resolution == "return" else None
     waived = bool(fee) and _is_faulty(visit, item)
     due = labels.money(fee, item.currency) if fee and not waived else ""
     return {"fee": due, "fee_waived": waived}
+
+
+def credit_to_read_back(turn: Turn, item: Item, quantity: int) -> dict[str, str]:
+    policy = turn.settings.policy
+    bonus, credit = policy.store_credit_bonus_percent, credit_for(item.price * quantity, policy)
+    percent = f"{bonus.normalize():f}%" if bonus else ""
+    return {"credit": labels.money(credit, item.currency), "bonus": percent}
 
 
 def tell_fee(turn: Turn, currency: str | None) -> None:
@@ -62,7 +71,7 @@ def tell_estimates(
         if case and _is_decided(case):
             reports.tell_case(turn, case, visit.account, labels.item(item))
         elif refusal and not case:
-            reports.tell_refusal(turn, refusal, labels.item(item))
+            reports.tell_item_refusal(turn, refusal, item)
         else:
             estimates.append(_estimate(visit, item, case, quantity, faulty))
             _tell_estimate(visit, estimates[-1], case)
@@ -78,16 +87,21 @@ def _estimate(
 ) -> Estimate:
     wish = _wish_for(visit.turn, item)
     quantity = quantity or wish.quantity or (case.details["quantity"] if case else item.quantity)
-    waived = faulty or wish.faulty or _is_faulty(visit, item)
-    fee = None if waived else visit.turn.settings.return_fee
-    return Estimate(item, min(quantity, item.quantity), fee or Decimal(0))
+    fee = terms_for(item, visit.turn.settings.policy).fee
+    waived = fee and (faulty or wish.faulty or _is_faulty(visit, item))
+    return Estimate(item, min(quantity, item.quantity), Decimal(0) if waived else fee)
 
 
 def _tell_estimate(visit: Visit, estimate: Estimate, case: Case | None) -> None:
     turn, item = visit.turn, estimate.item
     resolution = _wish_for(turn, item).resolution or (case and case.details["resolution"])
+    has_fee = bool(terms_for(item, turn.settings.policy).fee)
+    if resolution == "store_credit":
+        credit = credit_to_read_back(turn, item, estimate.quantity)
+        turn.say("utter_credit_estimate", name=item.name, **credit)
+        return
     if resolution == "exchange":
-        turn.say("utter_exchange_has_no_refund", has_fee=bool(turn.settings.return_fee))
+        turn.say("utter_exchange_has_no_refund", has_fee=has_fee)
     turn.say(
         "utter_refund_estimate",
         name=item.name,
@@ -96,7 +110,7 @@ def _tell_estimate(visit: Visit, estimate: Estimate, case: Case | None) -> None:
         refund=labels.money(estimate.refund, item.currency),
         paid=labels.money(estimate.paid, item.currency),
         fee=labels.money(estimate.fee, item.currency) if estimate.fee else "",
-        waived=bool(turn.settings.return_fee and not estimate.fee),
+        waived=has_fee and not estimate.fee,
     )
 
 
@@ -112,11 +126,13 @@ def _is_decided(case: Case) -> bool:
 
 
 def _is_faulty(visit: Visit, item: Item) -> bool:
-    """A case holds no flag for it, so one from an earlier call has its reason read again."""
+    """A case with no reason code has its words read again."""
     turn, case = visit.turn, visit.account.live_case("return", item.item_id)
     if item.item_id in (turn.slots.get("faulty_items") or ()):
         return True
-    if not (turn.settings.return_fee and case and (reason := case.details.get("reason"))):
+    if case and (code := case.details.get("reason_code")):
+        return code in SHOPS_FAULT
+    if not (case and (reason := case.details.get("reason"))):
         return False
     reading = local_reader(turn.settings).read_now(reason, Context(("shop",), turn.today))
-    return any(request.condition == "faulty" for request in reading.requests)
+    return reason_in(reading.requests) in SHOPS_FAULT

@@ -16,7 +16,7 @@ from rasa_sdk.executor import CollectingDispatcher
 from rasa_sdk.interfaces import Tracker
 
 from lib import labels
-from lib.records import Account, Charge
+from lib.records import Account, Capability, Charge
 from recourse.channel.envelope import Envelope
 from recourse.runtime import Runtime
 from recourse.understanding import commands
@@ -175,6 +175,14 @@ class Turn:
         return next((f["flow_id"] for f in flows if f["frame_type"] != "call"), None)
 
     @property
+    def has_other_requests(self) -> bool:
+        """Whether another flow that the caller asked for waits under the one in hand."""
+        flows = (f for f in self._tracker.stack if f["type"] == "flow")
+        started = (f for f in flows if f["frame_type"] != "call")
+        # A cancelled flow stays on the stack, at its end, until those above it have finished.
+        return sum(str(f.get("step_id")).rpartition(":")[2] != "END" for f in started) > 1
+
+    @property
     def open_questions(self) -> list[str]:
         """The slots that flows are waiting on, those under a digression too."""
         return [frame["collect"] for frame in self._tracker.stack if "collect" in frame]
@@ -245,6 +253,9 @@ class Turn:
             self._accounts[customer_id] = found or Account.nobody(customer_id)
         return self._accounts[customer_id]
 
+    def service_takes(self, capability: Capability) -> bool:
+        return self.runtime.cases.can(capability)
+
     def load(self, slot: str, shape: type[T]) -> T | None:
         return self.shaped(self.slots.get(slot), shape)
 
@@ -258,6 +269,8 @@ class Turn:
 
     @staticmethod
     def plain(value: object) -> Any:
+        if isinstance(value, list):
+            return [Turn.plain(each) for each in value]
         is_plain = isinstance(value, str | bool | None)
         return value if is_plain else _adapter(type(value)).dump_python(value, mode="json")
 

@@ -72,7 +72,8 @@ class Visit:
     def attempts(self) -> list[Attempt]:
         if self._attempts is None:
             found = self.turn.journal.attempts.unfinished(self.identity.customer_id)
-            own = [attempt for attempt in found if attempt.filing.kind.line == self.line]
+            kinds = ((attempt, attempt.filing.kind) for attempt in found)
+            own = [a for a, kind in kinds if kind.line == self.line and not kind.annotates]
             guest = self.identity.order_id is not None
             self._attempts = [a for a in own if not guest or self.account.item(a.filing.subject_id)]
         return self._attempts
@@ -111,7 +112,9 @@ class Visit:
                 self.account = replace(self.account, cases=(*others, answer.case))
             if answer.status in ("recorded", "refused"):
                 self._attempts = None
-            elif attempt.filing.kind.amends or not self.account.live_case(kind, subject_id):
+                continue
+            parts = {case.part for case in self.account.live_cases(kind, subject_id)}
+            if attempt.filing.kind.amends or attempt.filing.part not in parts:
                 pending = attempt
         withdrawn = {case.reference for case in self.account.cases if not case.live}
         if held := [a.reference for a in self.attempts if a.reference and a.reference in withdrawn]:

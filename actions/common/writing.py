@@ -15,10 +15,11 @@ from actions.common.identity import identity
 from actions.common.misses import count_miss
 from actions.common.turn import Turn
 from actions.common.visit import Visit
-from lib.filing import Kind, Result, Service
+from lib.filing import Answer, Kind, Result, Service
 from lib.records import Account, Case
 from recourse.constraints import load_constraints
 from recourse.errors import CommitUnknown, ServiceUnavailable
+from recourse.journal.attempt import Authority
 from recourse.journal.service import JournalledService
 from recourse.understanding import topics
 
@@ -35,6 +36,25 @@ class Receipt:
     reason: str | None = None
     stored: dict[str, Any] | None = None
     afterword: str | None = None
+    key: str | None = None
+    held: bool = False
+    follow_ups: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, kind: Kind, proposal: Proposal, answer: Answer, reason: str | None) -> Receipt:
+        return cls(
+            kind.name,
+            proposal.account,
+            proposal.subject,
+            answer.status,
+            answer.case,
+            reason,
+            dict(answer.stored) if answer.stored else None,
+            proposal.shown.get("afterword"),
+            answer.key,
+            proposal.held,
+            proposal.follow_ups,
+        )
 
 
 class WritingAction(StepAction):
@@ -66,7 +86,7 @@ class WritingAction(StepAction):
                 return "failed"
             return "again"
 
-        self.thread.keep(turn, self.thread.current(turn))
+        self._finish_with(turn, verdict)
         turn.set(**{constraint.requires: None})
         if follow_ups := self._follow_ups(turn, verdict):
             turn.follow_with(follow_ups[0], verdict.rest, then=next(iter(follow_ups[1:]), None))
@@ -74,32 +94,30 @@ class WritingAction(StepAction):
             turn.say(constraint.utter_on_user_denial, **proposal.shown)
             return "declined"
         visit.focus_on(self.kind.case_kind, proposal.subject_id, filed=True)
-        service = JournalledService(
-            turn.journal, turn.runtime.cases, verdict.authority, proposal.account
-        )
-        return self._file(turn, service, proposal)
-
-    def _file(self, turn: Turn, service: JournalledService, proposal: Proposal) -> str:
         try:
-            result = self.write(service, proposal, turn)
+            self._file(turn, verdict.authority, proposal)
         except CommitUnknown:
             # It may not even be in the journal, so nobody can be promised to keep checking.
             turn.say("utter_internal_error")
             return "failed"
-        answer = service.latest
-        receipt = Receipt(
-            self.kind.name,
-            proposal.account,
-            proposal.subject,
-            answer.status if answer else "refused",
-            answer.case if answer else None,
-            result["reason"],
-            dict(answer.stored) if answer and answer.stored else None,
-            proposal.shown.get("afterword"),
+        turn.set(lookup_status=None, written_at=turn.latest.at)
+        return "written"
+
+    def _finish_with(self, turn: Turn, verdict: Verdict) -> None:
+        self.thread.keep(turn, self.thread.current(turn))
+
+    def _file(self, turn: Turn, yes: Authority, proposal: Proposal) -> None:
+        service = JournalledService(turn.journal, turn.runtime.cases, yes, proposal.account)
+        result = self.write(service, proposal, turn)
+        receipt = Receipt.of(
+            self.kind, proposal, service.latest or Answer("refused"), result["reason"]
         )
         turn.set(submission_key=result["submission_key"], write_status=result["status"])
-        turn.set(lookup_status=None, receipt=receipt, written_at=turn.latest.at)
-        return "written"
+        turn.set(receipt=receipt)
+
+    def _read_back_of(self, turn: Turn, wish: Any) -> object:
+        """What of a wish is in the read-back."""
+        return self.thread.essence(wish)
 
     def _follow_ups(self, turn: Turn, verdict: Verdict) -> list[str]:
         """The flows that words beside the yes or no ask for: any answers, and then one more."""
@@ -121,15 +139,15 @@ class WritingAction(StepAction):
             return False
         if agreed:  # The gate has found no verb in it but the read-back's own, and no "not".
             kept = (request for request in reading.requests if request.role != "excluded")
-            said = (r if r.link == "adds" else replace(r, remedy=None) for r in kept)
+            said = (r if r.link == "adds" else replace(r, remedy=None, duration=None) for r in kept)
             message = message.read_as(replace(reading, requests=tuple(said)))
         try:
-            heard = errand.fold(visit, wish, message)
+            heard = errand.heard(visit, wish, message)
         except ServiceUnavailable:
             # Any other charge or item is now unknown, and so still counts as a change.
             visit.account = proposal.account
-            heard = errand.fold(visit, wish, message)
-        if errand.essence(heard) != errand.essence(wish):
+            heard = errand.heard(visit, wish, message)
+        if self._read_back_of(turn, heard) != self._read_back_of(turn, wish):
             return True
         if heard.queued != wish.queued:
             errand.keep(turn, replace(wish, queued=heard.queued))

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, FastAPI, Header, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -14,12 +14,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
 from lib.filing import Refusal
-from lib.records import Account, Case, Customer
+from lib.records import Account, Capability, Case, Customer
 from recourse.case_service import book
 from recourse.case_service.contract import (
     DETAILS,
     BirthDateSearch,
+    Capabilities,
     Decision,
+    Dispatch,
     Id,
     OrderHolder,
     OrderSearch,
@@ -156,6 +158,12 @@ def order_holders(request: Request, search: OrderSearch) -> list[OrderHolder]:
         return book.order_holders(connection, search.order, search.postcode)
 
 
+@routes.get("/capabilities", tags=["optional"])
+async def capabilities() -> Capabilities:
+    """What more this service takes. Without this route, it is sent none of it."""
+    return Capabilities(capabilities=list(get_args(Capability)))
+
+
 @routes.get("/vocabulary", tags=["optional"])
 def vocabulary(request: Request) -> list[str]:
     """Merchant and product names for speech recognition, the commonest first."""
@@ -181,6 +189,12 @@ def advance_return(request: Request, reference: Id, moves: StageMoves) -> Case:
 def decide_dispute(request: Request, reference: Id, decision: Decision) -> Case:
     """For staff. A decided dispute can no longer be withdrawn."""
     return _changed(_store(request).record_decision(reference, decision.outcome))
+
+
+@routes.post("/card-blocks/{reference}/replacement", responses=_STAFF, tags=["optional"])
+def send_replacement(request: Request, reference: Id, dispatch: Dispatch) -> Case:
+    """For staff: the replacement card that was asked for is on its way."""
+    return _changed(_store(request).send_replacement(reference, dispatch.due_on))
 
 
 @routes.get("/export", tags=["optional"])

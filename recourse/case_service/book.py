@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from lib.records import Account, Card, Case, Charge, Customer, Item, Variant
+from lib.records import Account, Card, Case, Charge, Customer, Item, Variant, charges_and_refunds
 from recourse.case_service.contract import OrderHolder, code
 from recourse.case_service.schema import (
     cards,
@@ -126,17 +126,17 @@ def _account(
     if person is None:
         return None
     owned = {row.card_id: Card(*row) for row in connection.execute(_CARDS, ids)}
-    made = tuple(
-        Charge(
-            row.transaction_id, owned[row.card_id], row.date, row.merchant, row.amount, row.currency
-        )
-        for row in (connection.execute(charges, ids) if owned else ())
-        if row.card_id in owned
-    )
+    posted = [
+        Charge(transaction_id, owned[card_id], *rest)
+        for transaction_id, card_id, *rest in (connection.execute(charges, ids) if owned else ())
+        if card_id in owned
+    ]
+    made, refunds = charges_and_refunds(posted)
     bought = tuple(Item(*row) for row in connection.execute(lines, ids))
     held = tuple(Case(*row) for row in connection.execute(filed, ids))
     replacements = _variants(connection, bought) if bought else ()
-    return Account(Customer(*person), tuple(owned.values()), made, bought, replacements, held)
+    whose = Customer(*person)
+    return Account(whose, tuple(owned.values()), made, bought, replacements, held, refunds)
 
 
 def _variants(connection: sa.Connection, bought: Sequence[Item]) -> tuple[Variant, ...]:

@@ -16,8 +16,8 @@ import orjson
 from pydantic import ValidationError
 
 from lib.filing import Answer, Filing
-from lib.records import Account, Case, Customer
-from recourse.case_service.contract import OrderHolder, Problem, submission_body
+from lib.records import Account, Capability, Case, Customer
+from recourse.case_service.contract import Capabilities, OrderHolder, Problem, submission_body
 from recourse.case_service.replies import Reading, Unreadable
 from recourse.errors import ServiceUnavailable
 from recourse.outbound import DeadlineTransport, UnusableNetwork, retry_after
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 LARGEST_BODY = 16 * 2**20
+CAPABILITIES_SECONDS, _CAPABILITIES_RETRY_SECONDS = 60, 5
 _FAULTS_LOGGED = 5
 
 
@@ -59,6 +60,8 @@ class CaseClient:
         self._url = url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         self._http = httpx.Client(transport=transport or transport_to(url, timeout))
+        self._capabilities: frozenset[str] = frozenset()
+        self._ask_again_at = 0.0
 
     def write(self, digest: str, key: str, filing: Filing) -> Exchange:
         body = orjson.dumps(submission_body(filing, key))
@@ -91,6 +94,12 @@ class CaseClient:
             raise ServiceUnavailable("the case service sent another customer's account")
         return account
 
+    def can(self, capability: Capability) -> bool:
+        """Whether the service says so. Until it has, it is sent only what every service takes."""
+        if time.monotonic() >= self._ask_again_at:
+            self._ask_for_capabilities()
+        return capability in self._capabilities
+
     def born_on(self, birth_date: date) -> list[Customer]:
         body = orjson.dumps({"date_of_birth": birth_date})
         return _parsed(self._send("POST", "/customer-searches", body), Reading.customers)
@@ -109,6 +118,21 @@ class CaseClient:
 
     def close(self) -> None:
         self._http.close()
+
+    def _ask_for_capabilities(self) -> None:
+        try:
+            reply = self._send("GET", "/capabilities")
+        except ServiceUnavailable:
+            reply = None
+        if reply is None or reply.status >= 500 or reply.status in (408, 429):
+            self._ask_again_at = time.monotonic() + _CAPABILITIES_RETRY_SECONDS
+            return
+        try:
+            listed = Capabilities.model_validate_json(reply.body).capabilities
+        except ValidationError:
+            listed = []
+        self._capabilities = frozenset(listed if reply.status == 200 else ())
+        self._ask_again_at = time.monotonic() + CAPABILITIES_SECONDS
 
     def _send(
         self,

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import re
 from datetime import date, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
+from lib.cards import CardChange
 from lib.filing import Filing
 from lib.kinds import KINDS
-from lib.records import Case, CaseKind, Customer, DisputeReason, Resolution
+from lib.records import (
+    Capability,
+    Case,
+    CaseKind,
+    Customer,
+    DisputeReason,
+    Resolution,
+    ReturnReason,
+)
 
 # PostgreSQL cannot store a NUL, so none is let in.
 Id = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
@@ -44,7 +53,7 @@ class DisputePayload(_Body):
 
 
 class CardBlockPayload(_Body):
-    pass
+    temporary: bool = Field(False, description="With `freezes`: a block that can be lifted.")
 
 
 class ReturnPayload(_Body):
@@ -52,6 +61,9 @@ class ReturnPayload(_Body):
     replacement_sku: Id | None
     quantity: Count
     reason: Words
+    reason_code: ReturnReason | None = Field(None, description="With `return_reasons`.")
+    part: Count = Field(1, description="With `partial_returns`: which of a line's returns it is.")
+    parcel: Id | None = Field(None, description="With `parcels`: alike for those sent together.")
 
 
 class WithdrawalPayload(_Body):
@@ -63,6 +75,18 @@ class AmendmentPayload(WithdrawalPayload):
     resolution: Resolution | Literal["cancel"]
     replacement_sku: Id | None
     quantity: Count
+
+
+class CardChangePayload(WithdrawalPayload):
+    change: CardChange
+
+
+class NotePayload(_Body):
+    reference: Id
+    topic: Id
+    question: Words = Field(description="What the customer was asked, if anything.")
+    text: Words
+    reason_code: ReturnReason | None = Field(None, description="For a return that has none yet.")
 
 
 class _Submission(_Body):
@@ -97,12 +121,24 @@ class AmendmentSubmission(_Submission):
     payload: AmendmentPayload
 
 
+class CardChangeSubmission(_Submission):
+    kind: Literal["card_change"]
+    payload: CardChangePayload
+
+
+class NoteSubmission(_Submission):
+    kind: Literal["dispute_note", "return_note"]
+    payload: NotePayload
+
+
 Submission = Annotated[
     DisputeSubmission
     | WithdrawalSubmission
     | CardBlockSubmission
     | ReturnSubmission
-    | AmendmentSubmission,
+    | AmendmentSubmission
+    | CardChangeSubmission
+    | NoteSubmission,
     Field(discriminator="kind"),
 ]
 SUBMISSION: TypeAdapter[Submission] = TypeAdapter(Submission)
@@ -124,13 +160,13 @@ def filing_of(submission: Submission) -> Filing:
         KINDS[submission.kind],
         submission.customer_id,
         submission.subject_id,
-        submission.payload.model_dump(),
+        submission.payload.model_dump(exclude_unset=True),
         reported_at=submission.reported_at,
     )
 
 
 class _Details(BaseModel):
-    """Every field must be there, null or not. Fields of a service's own are let through."""
+    """A field with no default must be there, null or not. A service's own are let through."""
 
     model_config = ConfigDict(strict=True, extra="allow")
 
@@ -204,6 +240,10 @@ class Problem(BaseModel):
     detail: str
 
 
+class Capabilities(BaseModel):
+    capabilities: list[str] = Field(description=f"Any of {', '.join(get_args(Capability))}.")
+
+
 class BirthDateSearch(_Body):
     date_of_birth: date
 
@@ -227,3 +267,7 @@ class StageMoves(_Body):
 
 class Decision(_Body):
     outcome: Verdict
+
+
+class Dispatch(_Body):
+    due_on: date | None = Field(None, description="When the card should arrive, if that is known.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
@@ -39,7 +39,8 @@ def load_accounts(
 
 def _load_belongings(connection: sa.Connection, account: Account) -> None:
     owner = {"customer_id": account.customer.customer_id}
-    charges = [asdict(charge) | {"card_id": charge.card.card_id} for charge in account.charges]
+    posted = (*account.charges, *(replace(r, amount=-r.amount) for r in account.refunds))
+    charges = [asdict(charge) | {"card_id": charge.card.card_id} for charge in posted]
     counts = [
         asdict(v) | {"observed_at": v.observed_at.timestamp() if v.observed_at else None}
         for v in account.variants

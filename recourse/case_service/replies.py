@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from lib.records import Account, Card, Case, Charge, Customer, Item, Variant
+from lib.records import Account, Card, Case, Charge, Customer, Item, Variant, charges_and_refunds
 from recourse.case_service import sense
 from recourse.case_service.contract import OrderHolder, Outcome
 
@@ -90,8 +90,10 @@ class Reading:
             # Its stock is then unconfirmed, which is truer than that it is not sold.
             with suppress(Unreadable):
                 variants.append(_variant(row | _NEVER_COUNTED))
-        payments = (charge for charge in charges if charge.amount > 0)
-        return Account(customer, (*cards,), (*payments,), (*items,), (*variants,), (*cases,))
+        payments, credits = charges_and_refunds(charges)
+        refunds, _ = self._some("refunds", body.get("refunds") or [], _charge)
+        paid_back = (*credits, *(refund for refund in refunds if refund.amount > 0))
+        return Account(customer, (*cards,), payments, (*items,), (*variants,), (*cases,), paid_back)
 
     def customers(self) -> list[Customer]:
         """Just one customer may match a caller, so a bad row takes its namesakes with it."""

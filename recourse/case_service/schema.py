@@ -53,8 +53,9 @@ transactions = sa.Table(
     sa.Column("card_id", sa.Text, nullable=False, index=True),
     sa.Column("date", sa.Date, nullable=False),
     sa.Column("merchant", sa.Text, nullable=False),
-    sa.Column("amount", Money, nullable=False),
+    sa.Column("amount", Money, nullable=False),  # Less than zero for a refund.
     sa.Column("currency", sa.Text, nullable=False),
+    sa.Column("pending", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 items = sa.Table(
     "items",
@@ -70,6 +71,8 @@ items = sa.Table(
     sa.Column("delivered_on", sa.Date),
     sa.Column("final_sale", sa.Boolean, nullable=False),
     sa.Column("quantity", sa.Integer, nullable=False),
+    sa.Column("category", sa.Text, nullable=False, server_default=""),
+    sa.Column("purchased_on", sa.Date),
 )
 stock = sa.Table(
     "stock",
@@ -94,7 +97,7 @@ cases = sa.Table(
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("customer_id", sa.Text, nullable=False, index=True),
     sa.Column("subject_id", sa.Text, nullable=False),
-    # "kind:subject" until the case is withdrawn: one live case for each charge, card or item.
+    # Until the case is withdrawn: one live case for each charge, card, or part of an item.
     sa.Column("live_subject", sa.Text, unique=True),
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("filed_on", sa.Date, nullable=False),

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 import sqlalchemy as sa
 
-from lib import return_rules
-from lib.filing import Filing, Refusal, Review, case_reference, digest
+from lib import cards, return_rules
+from lib.filing import Filing, Refusal, Review, case_reference, digest, place_of
 from lib.policy import Policy
 from lib.records import Case
 from recourse.case_service import book
@@ -37,8 +37,10 @@ class CaseStore:
         self.database, self._policy, self._now = database, policy, now
 
     def submit(self, key: str, submission: Submission) -> Outcome:
-        fingerprint = digest(json.dumps(submission.model_dump(mode="json"), sort_keys=True))
         filing = filing_of(submission)
+        # Only the fields that were sent, so that a key outlives the addition of an optional one.
+        body = submission.model_dump(mode="json") | {"payload": filing.payload}
+        fingerprint = digest(json.dumps(body, sort_keys=True))
         with self.database.write(lock=f"key:{key}") as connection:
             if earlier := connection.execute(_SUBMISSION, {"key": key}).first():
                 if earlier.fingerprint != fingerprint:
@@ -78,6 +80,9 @@ class CaseStore:
 
         return self._change(reference, "dispute", decide)
 
+    def send_replacement(self, reference: str, due_on: date | None) -> Case | Refusal | None:
+        return self._change(reference, "card_block", lambda c: cards.send_replacement(c, due_on))
+
     def search(self, text: str, most: int) -> list[Case]:
         """The newest cases, or those with exactly this reference, customer or subject."""
         query = book.CASE_ROWS.where(book.VISIBLE).order_by(cases.c.number.desc()).limit(most)
@@ -102,6 +107,8 @@ class CaseStore:
         hold(connection, f"subject:{filing.subject_id}")
         if sku := filing.payload.get("replacement_sku"):
             hold(connection, f"stock:{sku}")
+        if parcel := filing.payload.get("parcel"):
+            hold(connection, f"parcel:{parcel}")
         account = book.account_about(connection, filing.customer_id, filing.subject_id)
 
         def taken(reference: str) -> bool:
@@ -144,7 +151,7 @@ class CaseStore:
 def case_row(case: Case) -> dict[str, Any]:
     """The reservation is a column of its case, so the two can only ever change together."""
     sku, units = return_rules.reservation(case) or (None, None)
-    live_subject = f"{case.kind}:{case.subject_id}" if case.live else None
+    live_subject = place_of(case.kind, case.subject_id, case.part) if case.live else None
     return asdict(case) | {
         "live_subject": live_subject,
         "reserved_sku": sku,

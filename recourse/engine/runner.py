@@ -116,7 +116,8 @@ class Runner:
         """There, an open question is a frame of its own."""
         for frame in self._tracker.stack:
             kind = frame.flow if frame.origin == "pattern" else "flow"
-            yield {"type": kind, "flow_id": frame.flow, "frame_type": _ORIGINS[frame.origin]}
+            place = {"flow_id": frame.flow, "step_id": frame.step}
+            yield {"type": kind, "frame_type": _ORIGINS[frame.origin], **place}
             step = self._flows[frame.flow].steps.get(frame.step)
             if step and step.kind == "collect" and frame.entered:
                 yield {"type": "pattern_collect_information", "collect": step.target}

@@ -19,12 +19,16 @@ EXPLAINED_REFUSALS = frozenset(
     {"already_filed", "already_decided", "case_changed", "no_open_case", "dispute_window_closed"}
     | {"not_delivered", "final_sale", "window_closed", "too_late_to_amend"}
     | {"out_of_stock", "stock_unconfirmed", "replacement_not_found"}
+    | {"not_returnable", "no_store_credit", "not_frozen"}
 )
 
 
 @dataclass(frozen=True)
 class Authority:
-    """The consent that a write rests on, and whom the desk would have to call about it."""
+    """The consent that a write rests on, and whom the desk would have to call about it.
+
+    A filing that is `held` also needs a person's approval. `card_kind` decides a dispute's rules.
+    """
 
     consent_id: str
     subject_label: str
@@ -32,6 +36,8 @@ class Authority:
     consent_words: str
     customer_name: str | None = None
     contact: str | None = None
+    held: bool = False
+    card_kind: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,11 +65,9 @@ class Attempt:
             who.contact,
             self.digest,
             urgent=filing.kind.case_kind == "card_block",
+            subject_id=filing.subject_id,
+            card_kind=who.card_kind,
         )
-
-
-def live_subject(filing: Filing) -> str:
-    return f"{filing.kind.name}:{filing.subject_id}"
 
 
 def to_row(attempt: Attempt) -> dict[str, Any]:
@@ -77,12 +81,12 @@ def to_row(attempt: Attempt) -> dict[str, Any]:
         "payload": dict(filing.payload),
         "conversation_id": filing.conversation_id,
         "reported_at": filing.reported_at.isoformat() if filing.reported_at else None,
-        "live_subject": live_subject(filing),
+        "live_subject": filing.place,
         "state": "pending",
-        "told": False,
+        "told": filing.kind.annotates,  # What becomes of a note is no news.
         "created_at": attempt.created_at,
         "checks": 0,
-        "due_at": attempt.created_at + CLAIM_SECONDS,
+        "due_at": None if attempt.authority.held else attempt.created_at + CLAIM_SECONDS,
         "not_before": 0,
     }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,7 +20,6 @@ from recourse.journal.attempt import (
     Attempt,
     Authority,
     from_row,
-    live_subject,
     to_row,
 )
 from recourse.journal.outbox import Outbox
@@ -28,6 +27,8 @@ from recourse.journal.schema import attempts, exchanges, tickets
 from recourse.journal.tickets import ASSISTANT, Note, Ticket, Tickets
 
 FIRST_CHECK_SECONDS = 0.5
+
+Consented = tuple[Filing, Authority]
 
 _c = attempts.c
 _OWN = sa.select(attempts).where(_c.customer_id == sa.bindparam("customer_id"))
@@ -41,7 +42,9 @@ _EARLIER = sa.select(sa.func.count()).where(
 )
 _CHANGES = _OWN.where(
     _c.subject_id == sa.bindparam("subject_id"),
-    sa.or_(*(_c.kind == name for name, kind in KINDS.items() if kind.amends)),
+    sa.or_(
+        *(_c.kind == name for name, kind in KINDS.items() if kind.amends and not kind.annotates)
+    ),
     _c.state != "refused",
 )
 _NOW = sa.bindparam("now", type_=sa.Float)
@@ -51,7 +54,10 @@ _UPDATE = attempts.update().where(_c.digest == sa.bindparam("of"))
 _UPDATE_PENDING = _UPDATE.where(_c.state == "pending")
 _SOON = sa.bindparam("soon", type_=sa.Float)
 # Never later than it was, or a caller who keeps asking would keep the reconciler away.
-_HASTEN = _UPDATE_PENDING.values(due_at=sa.case((_c.due_at < _SOON, _c.due_at), else_=_SOON))
+_HASTEN = _UPDATE_PENDING.values(
+    due_at=sa.case((_c.held | (_c.due_at < _SOON), _c.due_at), else_=_SOON)
+)
+_UPDATE_HELD = _UPDATE_PENDING.where(_c.held)
 _CLAIM = _UPDATE.where(_IS_DUE).returning(attempts)
 _WAIT_LONGER = _UPDATE.where(_c.not_before < sa.bindparam("until")).values(
     not_before=sa.bindparam("until")
@@ -79,11 +85,15 @@ class Attempts:
         The unique constraints decide, so it holds between any number of processes.
         After `CommitUnknown` it may yet be filed; after any other error, it will not be.
         """
+        return self.begin_all([(filing, authority)])[0]
+
+    def begin_all(self, group: Sequence[Consented]) -> list[tuple[Attempt, bool]]:
+        """As `begin`, in one transaction, so that a crash leaves all of a group or none."""
         try:
-            return self._insert_or_find(filing, authority)
+            return self._insert_or_find(group)
         except CommitUnknown as doubt:
             try:
-                return self._insert_or_find(filing, authority)
+                return self._insert_or_find(group)
             except StoreUnavailable:
                 raise doubt from None
 
@@ -133,6 +143,27 @@ class Attempts:
             note = Note(ASSISTANT, "opened", f"Not confirmed: {reason.replace('_', ' ')}.")
             return self._tickets.open_in(connection, matter, note, needs_person=False)
 
+    def approve(self, attempt: Attempt, actor: str) -> bool:
+        """Lets a held attempt be sent. False if a colleague has decided it already."""
+        matter = attempt.matter()
+        with self._database.write(lock=matter.key) as connection:
+            freed = {"of": attempt.digest, "held": False, "due_at": self._clock() + CLAIM_SECONDS}
+            if not connection.execute(_UPDATE_HELD, freed).rowcount:
+                return False
+            self._tickets.decide_in(connection, matter.key, Note(actor, "approved", ""))
+        return True
+
+    def decline(self, attempt: Attempt, actor: str, why: str) -> bool:
+        """Ends a held attempt unsent. The customer hears of it on their next contact."""
+        matter = attempt.matter()
+        with self._database.write(lock=matter.key) as connection:
+            if not connection.execute(_UPDATE_HELD, {"of": attempt.digest, "held": False}).rowcount:
+                return False
+            self._mark_settled(connection, attempt, Answer("refused", reason="not_approved"))
+            self._tickets.decide_in(connection, matter.key, Note(actor, "declined", why))
+            self._tickets.close_in(connection, matter.key, Note(actor, "resolved", "Not approved."))
+        return True
+
     def claim_due(self) -> Attempt | None:
         with self._database.read() as connection:
             due = connection.scalars(_DUE, {"now": self._clock()}).all()
@@ -162,9 +193,10 @@ class Attempts:
             with self._database.write() as connection:
                 connection.execute(_RELEASE, [{"of": reference} for reference in references])
 
-    def mark_told(self, attempt: Attempt) -> None:
+    def mark_told(self, attempt: Attempt, *others: Attempt) -> None:
+        told = [{"of": each.digest, "told": True} for each in (attempt, *others)]
         with self._database.write() as connection:
-            connection.execute(_UPDATE, {"of": attempt.digest, "told": True})
+            connection.execute(_UPDATE, told)
 
     def backlog(self) -> tuple[int, float]:
         """How many attempts are pending, and the age of the oldest in seconds."""
@@ -173,33 +205,66 @@ class Attempts:
             count, oldest = connection.execute(query).one()
         return count, self._clock() - oldest if count else 0
 
-    def _insert_or_find(self, filing: Filing, authority: Authority) -> tuple[Attempt, bool]:
-        whose = {"customer_id": filing.customer_id}
+    def _insert_or_find(self, group: Sequence[Consented]) -> list[tuple[Attempt, bool]]:
+        found: dict[int, Attempt] = {}
         collisions = 0
         while True:
+            free = {at: member for at, member in enumerate(group) if at not in found}
             try:
-                return self._insert(filing, authority, collisions), True
+                new = dict(zip(free, self._insert([*free.values()], collisions), strict=True))
+                return [(new.get(at) or found[at], at in new) for at in range(len(group))]
             except IntegrityError:
-                spent = self._one(_BY_CONSENT, consent_id=authority.consent_id, **whose)
-                if found := spent or self._one(_LIVE, live_subject=live_subject(filing), **whose):
-                    return found, False
-                if (collisions := collisions + 1) > 100:
+                in_the_way = {at: a for at, member in free.items() if (a := self._rival(*member))}
+                found |= in_the_way
+                if not in_the_way and (collisions := collisions + 1) > 100:
                     raise
 
-    def _insert(self, filing: Filing, authority: Authority, collisions: int) -> Attempt:
-        about = {"customer_id": filing.customer_id, "subject_id": filing.subject_id}
+    def _rival(self, filing: Filing, authority: Authority) -> Attempt | None:
+        whose = {"customer_id": filing.customer_id}
+        spent = self._one(_BY_CONSENT, consent_id=authority.consent_id, **whose)
+        return spent or self._one(_LIVE, live_subject=filing.place, **whose)
+
+    def _insert(self, group: Sequence[Consented], collisions: int) -> list[Attempt]:
+        if not group:
+            return []
         with self._database.write() as connection:
-            digest = submission_digest(
-                filing, (connection.scalar(_EARLIER, about) or 0) + collisions
-            )
-            key = submission_key(filing.kind, digest, self._policy)
-            attempt = Attempt(digest, key, filing, authority, self._clock())
-            connection.execute(_INSERT, to_row(attempt))
+            # In one order, so that two groups with the same members cannot deadlock.
+            by_place = sorted(group, key=lambda member: member[0].place)
+            made = {f.place: self._insert_in(connection, f, by, collisions) for f, by in by_place}
+        return [made[filing.place] for filing, _ in group]
+
+    def _insert_in(
+        self, connection: sa.Connection, filing: Filing, authority: Authority, collisions: int
+    ) -> Attempt:
+        about = {"customer_id": filing.customer_id, "subject_id": filing.subject_id}
+        digest = submission_digest(filing, (connection.scalar(_EARLIER, about) or 0) + collisions)
+        key = submission_key(filing.kind, digest, self._policy)
+        attempt = Attempt(digest, key, filing, authority, self._clock())
+        connection.execute(_INSERT, to_row(attempt))
+        if authority.held:
+            note = Note(ASSISTANT, "opened", "Its value needs a person's approval.")
+            self._tickets.open_in(connection, attempt.matter("approval"), note, needs_person=True)
         return attempt
 
     def _settle(
         self, connection: sa.Connection, attempt: Attempt, answer: Answer, actor: str
     ) -> bool:
+        if not self._mark_settled(connection, attempt, answer):
+            return False
+        matter = attempt.matter("refused_filing")
+        # Nobody may be there to hear that a note was refused.
+        is_heard = actor == ASSISTANT and not attempt.filing.kind.annotates
+        explained = is_heard and answer.reason in EXPLAINED_REFUSALS
+        if answer.status == "recorded":
+            note = Note(actor, "resolved", f"Recorded as {answer.case and answer.case.reference}.")
+            self._tickets.close_in(connection, matter.key, note)
+        elif not explained or self._tickets.is_open_in(connection, matter.key):
+            # Only a refusal that is explained to the customer at once leaves nothing for a person.
+            note = Note(actor, "refused", f"The case service refused it: {answer.reason}.")
+            self._tickets.open_in(connection, matter, note, needs_person=True)
+        return True
+
+    def _mark_settled(self, connection: sa.Connection, attempt: Attempt, answer: Answer) -> bool:
         filing, recorded = attempt.filing, answer.status == "recorded"
         reference = answer.case.reference if answer.case and recorded else None
         stays_live = recorded and not filing.kind.amends
@@ -209,22 +274,14 @@ class Attempts:
             "reference": reference,
             "refusal": answer.reason,
             "due_at": None,
-            "live_subject": live_subject(filing) if stays_live else None,
+            "live_subject": filing.place if stays_live else None,
         }
         if not connection.execute(_UPDATE_PENDING, settled).rowcount:
             return False
-        matter = attempt.matter("refused_filing")
-        explained = actor == ASSISTANT and answer.reason in EXPLAINED_REFUSALS
-        if recorded:
-            note = Note(actor, "resolved", f"Recorded as {reference}.")
-            self._tickets.close_in(connection, matter.key, note)
-        elif not explained or self._tickets.is_open_in(connection, matter.key):
-            # Only a refusal that is explained to the customer at once leaves nothing for a person.
-            note = Note(actor, "refused", f"The case service refused it: {answer.reason}.")
-            self._tickets.open_in(connection, matter, note, needs_person=True)
+        # A receiver that counts `filing.recorded` must not count a case again for each note.
         self._outbox.add(
             connection,
-            f"filing.{answer.status}",
+            f"{'note' if filing.kind.annotates else 'filing'}.{answer.status}",
             attempt.digest,
             key=attempt.key,
             filing=filing.kind.name,

@@ -27,12 +27,14 @@ class Courier:
 
         A settled attempt is only looked up: its customer may have heard that it was refused.
         """
-        if attempt.state != "pending":
+        if attempt.state != "pending" or attempt.authority.held:
             return self.look_up(attempt)
         exchange = self._cases.write(attempt.digest, attempt.key, attempt.filing)
         return self._note(attempt, "write", exchange)
 
     def look_up(self, attempt: Attempt) -> Answer:
+        if attempt.authority.held:
+            return Answer("pending", attempt.key, stored=attempt.filing.payload)
         exchange = self._cases.look_up(attempt.digest, attempt.key, attempt.filing)
         answer = self._note(attempt, "lookup", exchange)
         if attempt.state == "refused" and answer.status != "refused":

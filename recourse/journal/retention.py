@@ -31,6 +31,7 @@ BATCHES_PER_SWEEP = 100
 ERASED = "[erased]"
 # For each kind of filing, the fields of its payload that hold the customer's own words.
 WORDS_IN_PAYLOAD = {"dispute": ("statement",), "return": ("reason",)}
+WORDS_IN_PAYLOAD |= {"dispute_note": ("text",), "return_note": ("text",)}
 
 _NAMELESS = {"customer_name": None, "contact": None}
 

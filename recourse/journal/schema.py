@@ -22,7 +22,7 @@ attempts = sa.Table(
     sa.Column("payload", sa.JSON, nullable=False),
     sa.Column("conversation_id", sa.Text, nullable=False, index=True),
     sa.Column("reported_at", sa.Text),
-    # "kind:subject" while the attempt is live, and null after.
+    # The filing's place while the attempt is live, and null after.
     sa.Column("live_subject", sa.Text),
     sa.Column("consent_id", sa.Text, nullable=False, unique=True),
     sa.Column("subject_label", sa.Text, nullable=False),
@@ -39,6 +39,9 @@ attempts = sa.Table(
     # Null once settled. Pushing it forward is also how a reconciler claims the attempt.
     sa.Column("due_at", sa.Float, index=True),
     sa.Column("not_before", sa.Float, nullable=False),
+    # While it waits for a person's approval, nothing sends it and it is never due.
+    sa.Column("held", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("card_kind", sa.Text),
     sa.UniqueConstraint("customer_id", "live_subject", name="one_live_attempt"),
     sa.UniqueConstraint("customer_id", "key", name="one_attempt_for_a_key"),
 )
@@ -71,6 +74,8 @@ tickets = sa.Table(
     sa.Column("reply_by", sa.Float, nullable=False),
     sa.Column("resolved_at", sa.Float),
     sa.Column("urgent", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("subject_id", sa.Text),
+    sa.Column("card_kind", sa.Text),
     sa.Index("ix_tickets_queue", "resolved_at", "opened_at"),
 )
 ticket_notes = sa.Table(

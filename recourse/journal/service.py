@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from lib.filing import Answer, Filing, standing
@@ -12,8 +13,11 @@ from recourse.case_service.client import CaseClient
 from recourse.errors import StoreUnavailable
 from recourse.journal import Journal
 from recourse.journal.attempt import Attempt, Authority
+from recourse.journal.attempts import Consented
 from recourse.journal.courier import Courier
 from recourse.journal.tickets import ASSISTANT
+
+Mapper = Callable[[Callable[[int], Answer], Iterable[int]], Iterable[Answer]]
 
 
 class JournalledService:
@@ -46,6 +50,18 @@ class JournalledService:
         self.latest = self._submit(filing)
         return self.latest
 
+    def submit_all(self, group: Sequence[Consented], each: Mapper = map) -> list[Answer]:
+        """One yes for several. All are journalled before any is sent. `each` sends them."""
+        begun = self._attempts.begin_all(group)
+
+        def send(at: int) -> Answer:
+            try:
+                return self._carry(*group[at], begun[at])
+            except StoreUnavailable:
+                return _pending(begun[at][0])  # The others are on their way, and must be told of.
+
+        return list(each(send, range(len(group))))
+
     def look_up(self, customer_id: str, key: str) -> Answer:
         attempt = self._attempts.find(customer_id, key)
         self.latest = self._courier.look_up(attempt) if attempt else Answer("absent")
@@ -62,19 +78,23 @@ class JournalledService:
     def _submit(self, filing: Filing) -> Answer:
         if self._authority is None:
             return Answer("refused", reason="no_consent")
+        return self._carry(filing, self._authority, self._attempts.begin(filing, self._authority))
+
+    def _carry(self, filing: Filing, authority: Authority, begun: tuple[Attempt, bool]) -> Answer:
         ended: set[str] = set()
         while True:
-            attempt, is_new = self._attempts.begin(filing, self._authority)
+            attempt, is_new = begun
             origin = "journalled" if is_new else "reused"
             tracing.emit(tracing.Step("key", attempt.key, origin, filing.kind.name))
             if is_new:
                 return self._courier.write(attempt)
             if attempt.digest in ended:
                 raise StoreUnavailable(f"the journal could not note that {attempt.key} has ended")
-            same_yes = attempt.authority.consent_id == self._authority.consent_id
+            same_yes = attempt.authority.consent_id == authority.consent_id
             if answer := (self._repeat if same_yes else self._retry)(attempt, filing):
                 return replace(answer, effects=0, replay=True)
             ended.add(attempt.digest)
+            begun = self._attempts.begin(filing, authority)
 
     def _repeat(self, attempt: Attempt, filing: Filing) -> Answer:
         """The yes that made this attempt has come again. It can never make another."""

@@ -19,6 +19,15 @@ CUSTOMER, ASSISTANT, RECONCILER = "customer", "assistant", "reconciler"
 
 _OPEN = sa.select(tickets).where(tickets.c.open_matter == sa.bindparam("matter"))
 _BY_REFERENCE = sa.select(tickets).where(tickets.c.reference == sa.bindparam("reference"))
+_FIRST_NOTICE = sa.select(sa.func.min(tickets.c.opened_at)).where(
+    tickets.c.customer_id == sa.bindparam("customer_id"),
+    tickets.c.subject_id == sa.bindparam("subject_id"),
+)
+_CUSTOMER_WROTE = sa.select(
+    sa.exists().where(
+        ticket_notes.c.ticket == sa.bindparam("ticket"), ticket_notes.c.author == CUSTOMER
+    )
+)
 _UPDATE = tickets.update().where(tickets.c.reference == sa.bindparam("of"))
 _INSERT, _INSERT_NOTE = tickets.insert(), ticket_notes.insert()
 
@@ -36,6 +45,8 @@ class Matter:
     contact: str | None = None
     digest: str | None = None
     urgent: bool = False
+    subject_id: str | None = None
+    card_kind: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,8 @@ class Ticket:
     reply_by: float
     resolved_at: float | None
     urgent: bool = False
+    subject_id: str | None = None
+    card_kind: str | None = None
 
     @property
     def status(self) -> str:
@@ -91,6 +104,13 @@ class Tickets:
     def open_about(self, matter_key: str) -> Ticket | None:
         with self._database.read() as connection:
             return _ticket(connection, _OPEN, matter=matter_key)
+
+    def first_notice(self, customer_id: str, subject_id: str) -> float | None:
+        """When a ticket was first opened about this charge or item, resolved since or not."""
+        with self._database.read() as connection:
+            about = {"customer_id": customer_id, "subject_id": subject_id}
+            opened_at: float | None = connection.scalar(_FIRST_NOTICE, about)
+        return opened_at
 
     def hand_to_person(self, matter: Matter, note: Note) -> Ticket:
         """Opens the matter's ticket, or adds to it. Either way only a person can resolve it."""
@@ -141,6 +161,13 @@ class Tickets:
             self._note(connection, ticket.reference, Note(note.author, "note", note.text))
         elif ticket:
             self._resolve(connection, ticket, note)
+
+    def decide_in(self, connection: sa.Connection, matter_key: str, note: Note) -> None:
+        """Notes the decision that the ticket waited for. It stays if the customer has said more."""
+        if ticket := _ticket(connection, _OPEN, matter=matter_key):
+            said_more = connection.scalar(_CUSTOMER_WROTE, {"ticket": ticket.reference})
+            connection.execute(_UPDATE, {"of": ticket.reference, "needs_person": bool(said_more)})
+            self._note(connection, ticket.reference, note)
 
     def is_open_in(self, connection: sa.Connection, matter_key: str) -> bool:
         return _ticket(connection, _OPEN, matter=matter_key) is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,13 +11,15 @@ from recourse import metrics
 from recourse.settings import Settings
 from recourse.understanding import commands, going_back, topics
 from recourse.understanding.commands import Command
+from recourse.understanding.local.clauses import asks
 from recourse.understanding.reading import Context, Reader, Records, TurnReading
 from recourse.understanding.redaction.pieces import redact
 from recourse.understanding.searching.consulting import Consultation, may_ask
 from recourse.understanding.searching.index import Index
-from recourse.understanding.topics import CONTACT_SLOT, IDENTITY_SLOTS
+from recourse.understanding.topics import ADDITION_SLOT, CONTACT_SLOT, IDENTITY_SLOTS
 
 _ASIDES = ("wants_reference", "wants_repeat", "wants_help")
+_ENDINGS = ("wants_person", "leaves")
 _SURE_ENOUGH_TO_DIGRESS, _SURE_OF_THE_OTHER_LINE = 0.7, 0.9
 
 
@@ -36,6 +38,11 @@ class Situation:
     stack: Sequence[going_back.Stacked] = ()
     records: Records = _none
     help_page: Callable[[], Awaitable[Index | None]] = _none
+
+    @property
+    def awaits_a_follow_up(self) -> bool:
+        """Such a question binds nobody, so no flow waits on it."""
+        return bool(self.slots.get("follow_up_asked_at"))
 
     @property
     def proposal(self) -> Mapping[str, Any] | None:
@@ -66,10 +73,14 @@ class Interpreter:
         if may_ask(reading) and (index := await situation.help_page()):
             choose = partial(self._reader.choose, records=situation.records)
             reading = await Consultation(index, choose, context).of(reading)
+        if situation.asked_slot or situation.awaits_a_follow_up:
+            reading = _without_mere_remarks(reading)
         metrics.READINGS.labels(str(reading.sure and reading.reader == "local").lower()).inc()
         flows = _flows(reading, topics.enabled(context.lines))
         if situation.asked_slot:
             given = _with_question_open(reading, flows, situation, said)
+        elif situation.awaits_a_follow_up and (answering := _after_a_follow_up(reading, flows)):
+            given = answering
         else:
             given = _opening(reading, flows, situation, context)
         return Interpretation(reading, going_back.answerable(given, situation.stack))
@@ -100,6 +111,36 @@ def _matter(situation: Situation) -> str | None:
     if kind == "return" and terms.get("resolution") == "exchange":
         return "exchange"
     return "blocked card" if kind == "card_block" or situation.flow == "block_card" else kind
+
+
+def _without_mere_remarks(reading: TurnReading) -> TurnReading:
+    """Any unfamiliar words sound like a general question. After one of ours, they answer it."""
+    meant = (
+        q for q in reading.questions if q.topic != "general" or q.passage or asks(q.mention.words)
+    )
+    return replace(reading, questions=tuple(meant))
+
+
+def _after_a_follow_up(reading: TurnReading, flows: list[str]) -> list[Command] | None:
+    """None for a goodbye, a question or a new request, unless an answer came with it.
+
+    An answer sounds like the claim that it is about, so the action tells those two apart.
+    """
+    signals, answers = set(reading.signals), topics.answering(reading)
+    alike = {*topics.FILE.values(), *topics.ADD.values(), "order_status"}
+    if {"skip", "no_more"} & set(reading.details) and not (answers or {*flows} - alike):
+        is_more = {"leaves", "wants_person", "waits"} & signals
+        return None if is_more else _starting(topics.TAKE_ANSWER)
+    gives_a_reason = any(request.condition for request in reading.requests)
+    if reading.facts or gives_a_reason:
+        alike |= {*topics.STATUS.values(), "block_card"}
+        if {*flows} - alike or "takes_back" in signals:
+            return None
+        beside = [*answers, *(flow for flow in flows if flow == "block_card")]
+        return _starting(topics.TAKE_ANSWER, *beside, *_signalled(reading.signals, *_ENDINGS)[:1])
+    is_something_else = answers or {*flows} - alike or signals - {"thanks"}
+    only_thanks = signals and not any(request.said for request in reading.requests)
+    return None if is_something_else or only_thanks else _starting(topics.TAKE_ANSWER)
 
 
 def _flows(reading: TurnReading, enabled: Sequence[str]) -> list[str]:
@@ -171,6 +212,11 @@ def _with_question_open(
     if slot == CONTACT_SLOT:
         moved_on = [*flows, *topics.answering(reading), *_signalled(signals, "wants_person")]
         return [answer] if reading.contact or not moved_on else _instead(*moved_on)
+    if slot == ADDITION_SLOT:
+        # Whatever they tell is for the case, though it may sound like a request.
+        tells = reading.facts or any(request.said for request in reading.requests)
+        if tells and "wants_person" not in signals and "block_card" not in flows:
+            return [answer]
     if is_read_back and reading.stance == "yes":
         return [answer]  # Whatever came with it waits for the gate.
     if {"complains", "in_distress"} & set(signals):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -41,9 +41,33 @@ Signal = Literal[
 # `made` denies that the charge was someone else's. `unclear` is a complaint that fits no reason.
 Reason = DisputeReason | Literal["made", "unclear"]
 Remedy = Literal[
-    "refund", "exchange", "size_up", "size_down", "same_again", "keep", "no_refund", "no_exchange"
+    "refund",
+    "exchange",
+    "size_up",
+    "size_down",
+    "same_again",
+    "store_credit",
+    "keep",
+    "no_refund",
+    "no_exchange",
 ]
-Condition = Literal["faulty", "too_small", "too_big", "unwanted"]
+Condition = Literal["faulty", "wrong_item", "not_as_described", "too_small", "too_big", "unwanted"]
+Duration = Literal["temporary", "permanent"]
+# What a follow-up question asks for, and so need not be asked if a clause has given it.
+Fact = Literal[
+    "card_holder",
+    "card_users",
+    "merchant_contact",
+    "due_date",
+    "received_date",
+    "cancel_date",
+    "refund_promise",
+    "other_payment",
+    "cash_given",
+]
+# The others are what a reply to such a question may be instead. `with_words` is a request to add
+# to a case that also says what.
+Detail = Fact | Literal["skip", "no_more", "request", "with_words"]
 Topic = Literal[
     "charge_details",
     "spending",
@@ -83,8 +107,8 @@ class Mention:
     """What was said of a record, with no account needed.
 
     `words` may hold its name, a description or its options. `codes` may be order numbers or
-    references, and `orders` surely are. `position` counts from 0, or back from -1. `pick` is the
-    id of a record that the reader was shown.
+    references, and `orders` surely are. `position` counts from 0, or back from -1, and `places`
+    are several such. `pick` is the id of a record that the reader was shown.
     """
 
     words: str = ""
@@ -97,6 +121,7 @@ class Mention:
     pointer: Relative | None = None
     position: int | None = None
     pick: str | None = None
+    places: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -119,6 +144,7 @@ class Request:
     replacement_pick: str | None = None
     quantity: int | None = None
     said: str = ""
+    duration: Duration | None = None
 
 
 @dataclass(frozen=True)
@@ -148,6 +174,7 @@ class TurnReading:
     guess: str | None = None
     confidence: float = 1
     reader: str = "local"
+    details: tuple[Detail, ...] = ()
 
     @property
     def flows(self) -> tuple[str, ...]:
@@ -156,6 +183,10 @@ class TurnReading:
     @property
     def mentions(self) -> list[Mention]:
         return [*(r.mention for r in self.requests), *(q.mention for q in self.questions)]
+
+    @property
+    def facts(self) -> set[str]:
+        return {detail for detail in self.details if detail in get_args(Fact)}
 
     @property
     def sure(self) -> bool:

@@ -9,9 +9,12 @@ from lib.policy import Line
 from recourse.understanding.reading import Signal, Topic, TurnReading
 
 OF_LINE: Mapping[Line, tuple[str, ...]] = {
-    "bank": ("dispute_charge", "dispute_status", "withdraw_dispute", "block_card", "block_status"),
+    "bank": (
+        *("dispute_charge", "dispute_status", "withdraw_dispute", "add_to_dispute"),
+        *("block_card", "block_status", "unfreeze_card", "replace_card"),
+    ),
     "shop": (
-        *("return_item", "return_status", "amend_return"),
+        *("return_item", "return_status", "amend_return", "add_to_return"),
         *("order_status", "change_order", "return_policy"),
     ),
 }
@@ -20,11 +23,14 @@ RETURN_FLOWS = ("return_item", "amend_return")
 FILE: Mapping[Line, str] = {"bank": "dispute_charge", "shop": "return_item"}
 STATUS: Mapping[Line, str] = {"bank": "dispute_status", "shop": "return_status"}
 UNDO: Mapping[Line, str] = {"bank": "withdraw_dispute", "shop": "amend_return"}
+ADD: Mapping[Line, str] = {"bank": "add_to_dispute", "shop": "add_to_return"}
 READ_BACK = ("block_card", *FILE.values(), *UNDO.values())
 LATEST_FILING, ANSWER = "filing_status", "answer_question"
 ANSWERING = (ANSWER, "refund_question", "return_policy")
 
-CONTACT_SLOT = "contact_details"
+TAKE_ANSWER = "take_answer"
+
+CONTACT_SLOT, ADDITION_SLOT = "contact_details", "addition_text"
 IDENTITY_SLOTS = ("caller_details", "guest_details")
 PRIVATE_SLOTS = (*IDENTITY_SLOTS, CONTACT_SLOT)
 
@@ -69,7 +75,7 @@ def twin(flow: str, line: Line) -> str | None:
     """The same request as that trade would hear it: at a bank, a lost parcel is a dispute."""
     if flow == "order_status":
         return flow if line == "shop" else FILE[line]
-    return next((pair[line] for pair in (STATUS, UNDO, FILE) if flow in pair.values()), None)
+    return next((pair[line] for pair in (STATUS, UNDO, FILE, ADD) if flow in pair.values()), None)
 
 
 def answering(reading: TurnReading) -> tuple[str, ...]:

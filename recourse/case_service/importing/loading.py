@@ -75,10 +75,13 @@ def _check(staging: Staging, sources: Sequence[Source], problems: Problems) -> I
     for source in sources:
         if source.table is RETURNS:
             returns.check(staging, source, problems)
-        if source.table is TRANSACTIONS and (
-            left := merging.drop_credits(staging, source, problems)
-        ):
-            yield f"{source.sheet.name}: refunds, credits and zeros left out: {left:,}"
+        if source.table is TRANSACTIONS:
+            refunds, zeros = merging.sign_amounts(staging, source, problems)
+            counts = {
+                "refunds and credits, which cannot be disputed": refunds,
+                "zeros left out": zeros,
+            }
+            yield from (f"{source.sheet.name}: {what}: {n:,}" for what, n in counts.items() if n)
 
 
 def _keep_differences(staging: Staging, source: Source) -> Tally:

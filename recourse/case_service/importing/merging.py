@@ -45,8 +45,8 @@ def merge(staging: Staging, source: Source) -> None:
     staging.connection.execute(insert.on_conflict_do_update(index_elements=[key], set_=fresh))
 
 
-def drop_credits(staging: Staging, source: Source, problems: Problems) -> int:
-    """Only a charge can be disputed. Returns how many refunds, credits and zeros were left out."""
+def sign_amounts(staging: Staging, source: Source, problems: Problems) -> tuple[int, int]:
+    """Makes charges positive, and refunds negative. Counts the refunds, and the zeros left out."""
     staged, sign = staging.tables[source.table.name], source.sheet.hints.charges
     amount = sa.type_coerce(staged.c.amount, sa.Text)
     negative, zero = amount.startswith("-"), amount.in_(("0.00", "-0.00"))
@@ -57,11 +57,12 @@ def drop_credits(staging: Staging, source: Source, problems: Problems) -> int:
             " negative. Say how a charge is written: --charges negative or --charges positive"
         )
         problems.in_file(BookError(cause))
-    credit = ~negative if sign == "negative" else negative
-    dropped = staging.connection.execute(staged.delete().where(credit | zero)).rowcount
-    if sign == "negative":
-        staging.connection.execute(staged.update().values(amount=sa.func.substr(amount, 2)))
-    return dropped
+    zeros = staging.connection.execute(staged.delete().where(zero)).rowcount
+    if sign != "negative":
+        return below, zeros
+    turned = sa.case((negative, sa.func.substr(amount, 2)), else_="-" + amount)
+    staging.connection.execute(staged.update().values(amount=turned))
+    return above, zeros
 
 
 def _sides(staging: Staging, source: Source) -> tuple[sa.Table, sa.Table, str]:

@@ -17,6 +17,8 @@ from recourse.case_service.importing.staging import BATCH, Staging
 from recourse.case_service.schema import cases, items, stock
 from recourse.case_service.store import case_row
 
+_PLAIN = ("return", "store_credit")
+
 
 def check(staging: Staging, source: Source, problems: Problems) -> None:
     staging.check_unique(source, "item_id", problems)
@@ -76,9 +78,9 @@ def _faults(row: sa.Row[Any]) -> Iterator[tuple[str, str]]:
         yield "item_id", f"already has the return {row.live_reference}"
     if row.quantity and row.items_quantity and row.quantity > row.items_quantity:
         yield "quantity", f"is more than the {row.items_quantity} bought"
-    if row.resolution == "return" and row.replacement_sku:
+    if row.resolution in _PLAIN and row.replacement_sku:
         yield "replacement_sku", "is a replacement, but the resolution is not exchange"
-    elif row.resolution == "return" and row.replacement not in (None, "none"):
+    elif row.resolution in _PLAIN and row.replacement not in (None, "none"):
         yield "replacement", "is a stage of an exchange, but the resolution is not exchange"
     elif row.stock_product_id and row.items_product_id not in (row.stock_product_id, None):
         yield "replacement_sku", "is not a variant of the item's product"

@@ -87,6 +87,7 @@ TRANSACTIONS = Table(
         Column("merchant", text),
         Column("amount", numbers.amount),
         Column("currency", numbers.currency),
+        _optional("pending", cells.yes_or_no, False),
     ),
 )
 ITEMS = Table(
@@ -103,6 +104,8 @@ ITEMS = Table(
         Column("delivered_on", dates.day, "heading"),
         _optional("final_sale", cells.yes_or_no, False),
         _optional("quantity", numbers.units_bought, 1, aliases=("qty",)),
+        _optional("category", text, "", aliases=("product type",)),
+        _optional("purchased_on", dates.day, aliases=("ordered on", "order date")),
     ),
 )
 STOCK = Table(

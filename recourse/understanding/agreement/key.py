@@ -217,6 +217,8 @@ def _details(named: str) -> frozenset[str]:
         figure = _FIGURE.fullmatch(word)
         found.update(_figures(figure) if figure else [word])
         found.update(vocabulary.ALIKE.get(word, "").split())
+    if "credit" in found:
+        found.discard("refund")  # A return for store credit is none.
     found.update(short for short, size in vocabulary.ALIKE.items() if size in found)
     return frozenset(found - {"?"})
 

@@ -5,13 +5,25 @@ many could file what they did not mean. Phrases are in the notation of `notation
 Plain classes of words, such as terms of address, are in `data/names/agreement.txt`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from recourse.understanding.values.vocabulary import words
 
 # To "withdraw" is said of a dispute, and to "cancel" of a return.
-Act = Literal["file", "block", "withdraw", "cancel", "return", "exchange", "change"]
+Act = Literal[
+    "file",
+    "block",
+    "withdraw",
+    "cancel",
+    "return",
+    "exchange",
+    "change",
+    "freeze",
+    "unfreeze",
+    "replace",
+    "credit",
+]
 
 # Any of these in what follows a yes reopens it.
 DOUBTS = """
@@ -173,6 +185,7 @@ _NOT_THEIRS = f"""
     | no (idea|clue) (what|who [did|made]) | fraud | fraudulent | scam | /unauthori[sz]ed /
     | (someone|somebody) [else] [has|must have] (used|stole|stolen|took|taken|has|is using)
     | stolen | lost | missing | compromised | cloned | can not find [it anywhere]
+    | (none|neither) [of (them|those|these)] (is|are|was|were) (mine|me|ours)
     | nothing to do with (me|us) | neither of us (made|did|bought|ordered)
 """
 _WRONGED = f"""
@@ -182,7 +195,8 @@ _WRONGED = f"""
         |(get|got) (my|our|it|them)|(show|showed|shown|turn|turned) up)
     | (i|we) [had] [already] (cancelled|canceled) [it] [(ages|weeks|months) ago]
     | (amount|price) (is|was) wrong | (my|our) money back | looked into | investigated
-    | want it reversed
+    | want it reversed | [it is|it was] (broken|faulty|defective|fake|not as described)
+    | [i|we] [already] paid [in|by] cash | (no|never got (the|my|any)) (cash|money) [came out]
 """
 # "Stop it" and "cancel it" may be said to us, so like any grounds they need a yes beside them.
 _AT_RISK = """
@@ -192,6 +206,9 @@ _AT_RISK = """
     | left it (on|in|at) (the|a) (bus|train|taxi|cab|shop|store|atm|bar|pub|restaurant)
     | better safe than sorry | [better] to be (safe|on the safe side)
     | before (they|someone|anyone) (use|uses) it | do not want (anyone|anybody|them) using it
+"""
+_IN_HAND = """
+    is in my (wallet|purse) | (i|still) (have|got) it /(?!lost )/ | still have | is [right] here
 """
 # At an exchange, "the large is too big" may object to what is offered. "It" is what they have.
 _OF_IT = "/(?:(?<=it )|(?<=they )|(?<=<name> )|(?<=yes )|(?<=, ))/ [is|was|are|were] [just]"
@@ -279,8 +296,7 @@ TALK: dict[Act, Talk] = {
         grounds=f"{_NOT_THEIRS}|{_AT_RISK}",
         orders="(cancel|stop|kill) (the|my|that) card | (shut|lock) it down | (kill|nuke) it [dead]"
         " | (shut|turn|switch|cut) it off | put a (stop|block|freeze) on",
-        objections="is in my (wallet|purse) | (i|still) (have|got) it /(?!lost )/ | still have"
-        " | is [right] here | for now",
+        objections=f"{_IN_HAND} | for now",
         things="block|blocking|freeze",
     ),
     "withdraw": Talk(
@@ -326,6 +342,32 @@ TALK: dict[Act, Talk] = {
         grounds=f"{_UNWANTED}|{_OF_IT} {_ILL_FITTING}|{_REMEDY} | (my|our) money back",
         orders=f"{_SWAPPING} | make (it|the change|that change)",
         things="change|amendment|modification|switch",
+    ),
+}
+TALK |= {
+    "freeze": replace(
+        TALK["block"],
+        nouns=words("wallet purse temporarily temporary"),
+        grounds="lost | missing | misplaced | mislaid | can not find [it anywhere] | to be safe"
+        " | (until|till) i find it | while i look [for it] | just in case",
+        orders="(turn|switch) it off | put a (stop|block|freeze|hold) on | pause it",
+        objections=_IN_HAND,
+    ),
+    "unfreeze": Talk(
+        words("unfreeze unfrozen unblock unblocked unlock unlocked reactivate"),
+        words("card"),
+        grounds="[i|we] [have] found it | [it] (turned|showed) up | i (have|got) it [back]",
+        orders="(turn|switch) it [back] on | lift (it|the freeze)",
+    ),
+    "replace": Talk(
+        words("replace order request"),
+        words("card replacement new"),
+        orders="send [me] (a|the) (new (one|card)|replacement)",
+    ),
+    "credit": replace(
+        TALK["return"],
+        nouns=words("store credit voucher bonus item pair"),
+        grounds=f"{_UNWANTED}|{_ILL_FITTING}",
     ),
 }
 

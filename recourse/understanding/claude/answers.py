@@ -16,10 +16,11 @@ from recourse.understanding.claude.client import UnusableAnswerError
 from recourse.understanding.claude.masking import STAR
 from recourse.understanding.claude.shortlist import Shortlist
 from recourse.understanding.local.clauses import MOST_CLAUSES, split
-from recourse.understanding.local.mentions import count_in, mention_in
+from recourse.understanding.local.mentions import count_in, mention_in, ruled_out_in
 from recourse.understanding.reading import (
     Condition,
     Context,
+    Duration,
     Mention,
     Question,
     Reason,
@@ -52,6 +53,7 @@ class _Request(BaseModel):
     reason: _Choice[Reason | None]
     remedy: _Choice[Remedy | None]
     condition: _Choice[Condition | None]
+    duration: _Choice[Duration | None] = None
     replacement_words: str
     replacement_pick: _Choice[str | None]
     testifies: bool
@@ -122,6 +124,7 @@ def schema_for(lines: Sequence[Line]) -> dict[str, object]:
         reason=_one_of(NONE, *get_args(DisputeReason), "made", "unclear"),
         remedy=_one_of(NONE, *get_args(Remedy)),
         condition=_one_of(NONE, *get_args(Condition)),
+        duration=_one_of(NONE, *get_args(Duration)),
         replacement_words=text,
         replacement_pick=text,
         testifies={"type": "boolean"},
@@ -148,7 +151,8 @@ def reading_of(reply: str, words: Words, shortlist: Shortlist, context: Context)
         raise UnusableAnswerError("it named something that is not on offer")
 
     def mention(part: _Request | _Question) -> Mention:
-        said = mention_in(words.quoted(part.words), context)
+        is_excluded = isinstance(part, _Request) and part.role == "excluded"
+        said = (ruled_out_in if is_excluded else mention_in)(words.quoted(part.words), context)
         return replace(said, pick=shortlist.pick(part.pick or "", said))
 
     requests = [_request(part, mention(part), words, shortlist) for part in answer.requests]
@@ -180,6 +184,7 @@ def _request(part: _Request, mention: Mention, words: Words, shortlist: Shortlis
         replacement_pick=shortlist.replacement(part.replacement_pick or ""),
         quantity=count_in(mention.words),
         said=words.clauses_around(part.words) if part.testifies else "",
+        duration=part.duration,
     )
 
 

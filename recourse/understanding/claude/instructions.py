@@ -49,19 +49,25 @@ name, sum, date, number in a list, size, reason or count) is a request too. A ba
 - pointer: only where they point by comparison and you made no pick: the "other" one, "all" of
   them, the "earlier", "later", "larger" or "smaller" one.
 - reason, for a dispute, only as the caller gives it. not_recognised: they do not know what it is.
-  not_made: it was not them. duplicate: charged twice. wrong_amount: more than was agreed, or a cash
-  machine paid short. not_received: the goods or service never came. cancelled: billed after they
-  had cancelled. refund_not_received: a refund was owed and never came. other: they made the
-  purchase, and something else is wrong, such as bad work, faulty goods or a misleading offer. made:
+  not_made: it was not them. duplicate: charged twice. wrong_amount: more than was agreed.
+  not_received: the goods or service never came. cancelled: billed after they
+  had cancelled. refund_not_received: a refund was owed and never came.
+  not_as_described: faulty or fake goods, or bad work. paid_otherwise: they also paid another way.
+  cash_not_dispensed: a cash machine gave nothing, or too little. other: they made the
+  purchase, and something else is wrong, such as a hidden fee or a misleading offer. made:
   they only admit that it was theirs. unclear: something is wrong, but you cannot tell what. Give
   the cause, and not what they did about it afterwards. A false reason is worse than "none". With
   order_status, not_received says that the parcel never came.
 - remedy, for an item. refund: send it back. exchange: swap it, or have a named other size or
-  colour. size_up, size_down: the next size, unnamed. same_again: a new one just the same. keep:
-  keep it after all. no_refund, no_exchange: they only say that they do not want that. Give "none"
+  colour. size_up, size_down: the next size, unnamed. same_again: a new one just the same.
+  store_credit: credit or a voucher, and not money. keep: keep it after all.
+  no_refund, no_exchange: they only say that they do not want that. Give "none"
   if they only say what is wrong.
-- condition, for an item. faulty: broken, damaged, incomplete or not what was ordered. too_small,
-  too_big. unwanted: disliked or not needed.
+- condition, for an item. faulty: broken, damaged or incomplete. wrong_item: not what was ordered.
+  not_as_described: unlike its picture or description. too_small, too_big. unwanted: disliked or
+  not needed.
+- duration, for a block. temporary: the card is only mislaid, or they want it paused. permanent: it
+  is stolen or misused, or they want it gone for good.
 - replacement_words: the end of `words` that says what they want in exchange, copied exactly.
   replacement_pick: its label, if just one replacement for that item fits. Options that they do
   not mention stay as they are.

@@ -55,7 +55,8 @@ class ClaudeReader:
         if reading is None:
             return local
         unseen = [signal for signal in local.signals if signal == "introduces"]
-        return replace(reading, signals=(*unseen, *reading.signals), contact=local.contact)
+        signals = (*unseen, *reading.signals)
+        return replace(reading, signals=signals, contact=local.contact, details=local.details)
 
     async def choose(
         self, question: str, matches: Sequence[Match], records: Records

@@ -19,13 +19,16 @@ from lib.records import DisputeReason
 from recourse.errors import RecourseError
 from recourse.project import PROJECT_ROOT
 from recourse.understanding.learning.features import words_of
-from recourse.understanding.reading import Condition, Remedy
+from recourse.understanding.reading import Condition, Duration, Fact, Remedy
 
 EXAMPLES = PROJECT_ROOT / "data" / "examples"
 ACT, NO_TAG = "act", "-"
+# Its lines teach no act, and so may be lines of an act as well.
+DETAIL = "detail"
 # Any request may have such a clause beside it, and none of them says what a facet asks.
 _UNTAGGED = ("background", "greet", "say_thanks", "yes", "no", "wait")
 _RETURNING = ("return_item", "amend_return")
+_Key = tuple[tuple[str, ...], bool]
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,9 @@ FACETS: Mapping[str, Facet] = {
     "remedy": Facet(_RETURNING, get_args(Remedy)),
     "condition": Facet(_RETURNING, get_args(Condition)),
     "risk": Facet(("block_card",), ("suspected",)),
+    "duration": Facet(("block_card",), get_args(Duration)),
+    "addition": Facet(("add_to_dispute", "add_to_return"), ("with_words",)),
+    DETAIL: Facet((DETAIL,), (*get_args(Fact), "skip", "no_more", "request")),
     "charge_question": Facet(("charge_question",), ("details", "spending", "latest")),
     "item_question": Facet(("item_question",), ("details", "price", "arrival", "deadline")),
     "refund_question": Facet(("refund_question",), ("amount", "timing")),
@@ -68,7 +74,7 @@ class Example:
 
 def read_examples(folders: Sequence[Path]) -> list[Example]:
     """Of two folders that have the same line, the later one labels it."""
-    examples: dict[tuple[str, ...], Example] = {}
+    examples: dict[_Key, Example] = {}
     for at, folder in enumerate(folders):
         acts = {example.act for example in examples.values()}
         examples |= _read_folder(folder, acts, own=at > 0)
@@ -77,7 +83,7 @@ def read_examples(folders: Sequence[Path]) -> list[Example]:
 
 def labels_by_head(examples: Sequence[Example]) -> dict[str, list[str | None]]:
     """For the act and for each facet, each example's label, or None where it has none."""
-    labels: dict[str, list[str | None]] = {ACT: [example.act for example in examples]}
+    labels = {ACT: [None if example.act == DETAIL else example.act for example in examples]}
     return labels | {name: [_tag(e, facet) for e in examples] for name, facet in FACETS.items()}
 
 
@@ -96,21 +102,21 @@ def fingerprint(folders: Sequence[Path]) -> str:
     return digest.hexdigest()
 
 
-def _read_folder(folder: Path, acts: set[str], *, own: bool) -> dict[tuple[str, ...], Example]:
-    found: dict[tuple[str, ...], Example] = {}
+def _read_folder(folder: Path, acts: set[str], *, own: bool) -> dict[_Key, Example]:
+    found: dict[_Key, Example] = {}
     for path in _files(folder):
         act = path.relative_to(folder).parts[0].removesuffix(path.suffix)
         if own and act not in acts:
             raise ExamplesError(f"{path}: there is no act `{act}`. Use {', '.join(sorted(acts))}.")
         for where, words, tags in _lines(path, act):
-            earlier = found.get(words)
+            earlier = found.get(key := (words, act == DETAIL))
             if earlier and earlier.act != act:
                 said = " ".join(words)
                 raise ExamplesError(
                     f'{where}: "{said}" is an example of both {earlier.act} and {act}.'
                 )
             if earlier is None or tags is not None:
-                found[words] = Example(words, act, tags, own)
+                found[key] = Example(words, act, tags, own)
     if not found:
         raise ExamplesError(f"There are no example utterances in {folder}.")
     return found

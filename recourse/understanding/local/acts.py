@@ -47,7 +47,9 @@ MATTERS = (
     {"dispute_charge", "dispute_status", "withdraw_dispute", topics.LATEST_FILING},
     {"return_item", "amend_return", "return_status", "order_status", "change_order"},
     {"dispute_status", "return_status", "block_status", topics.LATEST_FILING},
-    {"block_card", "block_status"},
+    {"block_card", "block_status", "unfreeze_card"},
+    {"add_to_dispute", "dispute_charge", "dispute_status", "withdraw_dispute", "add_to_return"},
+    {"add_to_return", "return_item", "return_status", "amend_return"},
     {"dispute_charge", "return_item", "order_status", "return_status"},
     {"withdraw_dispute", "amend_return", "change_order"},
 )
@@ -62,6 +64,8 @@ def is_a_flow(act: str) -> bool:
 
 def in_context(odds: Odds, context: Context) -> Odds:
     """A line that is off hands its odds to the other. One that is not in hand is less likely."""
+    if context.matter == "blocked card" and "order_status" in odds:
+        odds = moved(odds, "order_status", "block_status")  # What is awaited is the new card.
     weighed = dict.fromkeys((*odds, OTHER), 0.0)
     for act, chance in odds.items():
         line = _line_of(act)

@@ -21,7 +21,7 @@ _CONJUNCTIONS = listed("but because cause cos although though except whereas plu
 _OPENERS = listed("""
     i im ive id ill we it its they theyre theyve he she the my this that thats there theres
     can could would will do does is are please then also now just how what when where dont not
-    a an get send block dispute return exchange swap freeze cancel
+    a an get send block dispute return exchange swap freeze cancel raise file open lodge order
 """)
 _SUBJECTS = pattern(r"^(?:i|im|ive|id|theres|can (?:you|i|u)|could (?:you|i)|please \w+)")
 _EMBEDS = listed("""
@@ -31,6 +31,8 @@ _EMBEDS = listed("""
 _NUMBERS = listed("hundred thousand lakh lakhs million pounds dollars euros rupees")
 _ABBREVIATIONS = listed("rs sep sept oct nov dec jan feb aug approx mr mrs ms dr st no")
 _RUN_ON = 9
+_FRONTED = pattern(r"^the \w+ i (?:want|need|just|would|dont)")
+_GOVERNS = listed("for to in of on with from about is was its thats not and return swap exchange")
 _PAUSE, _STOP = re.compile(r"[,;:—–]\s|[,;—–]|\s-\s"), re.compile(r"[.!?\n]")
 _TURNS = pattern(r"^(?:instead of|rather than|apart from|i meant?|not (?:the|that|this))")
 _REPLACES = pattern(r"""
@@ -53,7 +55,11 @@ class Clause:
 
     @property
     def is_a_question(self) -> bool:
-        return "?" in self.text or _ASKING.search(fold(self.text)) is not None
+        return asks(self.text)
+
+
+def asks(text: str) -> bool:
+    return "?" in text or _ASKING.search(fold(text)) is not None
 
 
 def split(text: str) -> list[Clause]:
@@ -95,7 +101,11 @@ def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bo
         return len(ahead) > 2 and ahead[1] in _OPENERS and ahead[1:3] != ["a", "half"]
     if length > 1 and _TURNS.match(" ".join(ahead)):
         return word != "not" or before not in ("is", "was", "its", "thats", "did", "do")
-    # Speech comes with no punctuation.
+    # Speech comes with no punctuation, and puts its subject first: "the rug I just want refunded".
+    if length > 2 and before not in _GOVERNS and _FRONTED.match(" ".join(ahead)):
+        return True
+    if word == "i" and at > 1 and words[at - 2].text == "the":
+        return False
     return length >= _RUN_ON and before not in _EMBEDS and bool(_SUBJECTS.match(" ".join(ahead)))
 
 

@@ -17,7 +17,14 @@ from recourse.understanding.learning.features import is_negative, words_of
 from recourse.understanding.learning.model import Classifier
 from recourse.understanding.local import acts
 from recourse.understanding.local.clauses import Clause, split
-from recourse.understanding.local.mentions import ARROW, count_in, mention_in, replacement_in
+from recourse.understanding.local.details import details_in
+from recourse.understanding.local.mentions import (
+    ARROW,
+    count_in,
+    mention_in,
+    replacement_in,
+    ruled_out_in,
+)
 from recourse.understanding.local.parts import (
     ASKED,
     BEYOND_DOUBT,
@@ -63,6 +70,7 @@ _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain"
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
 _LONG_STORY = 32
+_BULLET = re.compile(r"(?<!\S)\(?[1-9]\) (?=\S)")
 _URGENT = ("complaint", "distress")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
 _MAY_CHANGE = re.compile(
@@ -92,7 +100,7 @@ class LocalReader:
 
     def read_now(self, text: str, context: Context) -> TurnReading:
         text = text[:MAX_CHARACTERS]
-        words = without_identity(text).replace(REMOVED, "").strip()
+        words = _BULLET.sub("", without_identity(text).replace(REMOVED, "")).strip()
         introduces = BIRTH_DATE in text or (not words and spoken_name(text) is not None)
         opening: tuple[Signal, ...] = ("introduces",) if introduces else ()
         if not words or (REMOVED in text and not words_of(words)):
@@ -119,6 +127,7 @@ class LocalReader:
             contact=find_contact(text),
             guess=None if flows else guess_of(whole),
             confidence=round(max(whole.chance, min(part.chance for part in parts)), 2),
+            details=details_in(whole, parts, flows),
         )
         if reading.reason == "wrong_amount" and _only_disowns(reading, parts):
             reading = replace(reading, reason=None)
@@ -211,6 +220,9 @@ def _may_be_shopping(flows: Sequence[str], parts: Sequence[Part], context: Conte
 def _requests(parts: Sequence[Part], flows: Sequence[str], context: Context) -> list[Request]:
     """A clause that asks for nothing by itself goes with the request before it, or else after."""
     kept = [part for part in parts if not _is_aside(part, flows)]
+    if not kept and len(parts) == 1 and _awaits_a_name(context):
+        # Any word may be a product or an option, though "firm" sounds like a yes.
+        return [Request(mention=mention_in(parts[0].clause.text, context))]
     kept = kept or list(parts if flows else ())
     leading = {flow: max(kept, key=lambda part: part.odds[flow]) for flow in reversed(flows)}
     own = [
@@ -233,6 +245,10 @@ def _requests(parts: Sequence[Part], flows: Sequence[str], context: Context) -> 
     return [*requests, *(replace(requests[0], flow=flow) for flow in unplaced)]
 
 
+def _awaits_a_name(context: Context) -> bool:
+    return (context.asked or "").endswith(("_details", "_choice", "_replacement"))
+
+
 def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
     """Whether a record is ruled out may only show in the clause after the one that names it."""
     settled = list(requests)
@@ -244,6 +260,9 @@ def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
             settled[at + 1] = replace(after, said="")
         elif before.role == "excluded" and after.role == "wanted" and _BUT_IT.match(words):
             settled[at] = replace(before, role="story", remedy=None)
+        elif before.remedy == "keep" and after.remedy in _EXCHANGES and words.startswith("but "):
+            settled[at] = replace(before, role="wanted", remedy=None)
+            settled[at + 1] = replace(after, link=None)
         elif after.role == "excluded" and _THAT_IS.fullmatch(words) and not before.said:
             settled[at] = replace(before, role="excluded")
     return settled
@@ -274,14 +293,17 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
         and (part.chance < SIGNALLED or guess_of(part))
         and part.tag("remedy")
     )
-    is_story = not asks and part.act in _ASKING_NOTHING and not in_doubt
+    is_a_name = part.act == acts.OTHER and _awaits_a_name(context) and not part.clause.is_a_question
+    is_story = not asks and part.act in _ASKING_NOTHING and not (in_doubt or is_a_name)
     request = Request(
         flow,
-        mention_in(text, context),
+        (ruled_out_in if excluded else mention_in)(text, context),
         "excluded" if excluded else "story" if is_story else "wanted",
         part.clause.link,
         quantity=count_in(text),
     )
+    if "block_card" in (flow, context.flow):
+        request = replace(request, duration=part.tag("duration"))
     if flow == "order_status" and asks and part.tag("order_status"):
         return replace(request, reason="not_received")
     remedy: Remedy | None = "exchange" if ARROW.search(text) else part.tag("remedy")

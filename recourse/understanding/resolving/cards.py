@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lib.records import Account, Card
-from recourse.understanding.reading import Request
+from recourse.understanding.reading import Duration, Request
 from recourse.understanding.resolving.charges import clues_in, fits_card
 from recourse.understanding.resolving.picking import at_position, narrowed, queue
 from recourse.understanding.resolving.words import words_of
@@ -21,9 +21,25 @@ class CardWish:
     shortlist: tuple[str, ...] = ()
     queued: tuple[CardWish, ...] = ()
     missed: bool = False
+    duration: Duration | None = None
 
 
 def fold(wish: CardWish, requests: Sequence[Request], account: Account) -> CardWish:
+    heard, duration = _with_cards_meant(wish, requests, account), _duration(wish, requests)
+    queued = tuple(replace(further, duration=duration) for further in heard.queued)
+    return replace(heard, duration=duration, queued=queued)
+
+
+def _duration(wish: CardWish, requests: Sequence[Request]) -> Duration | None:
+    """People say "freeze" of a stolen card too, so only a correction makes a block temporary."""
+    duration = wish.duration
+    for request in requests:
+        if request.duration and (duration != "permanent" or request.link == "replaces"):
+            duration = request.duration
+    return duration
+
+
+def _with_cards_meant(wish: CardWish, requests: Sequence[Request], account: Account) -> CardWish:
     current = [card for card_id in wish.shortlist if (card := account.card(card_id))]
     excluded = [request for request in requests if request.role == "excluded"]
     spared = [card for request in excluded for card in _named(request, current, account) or ()]

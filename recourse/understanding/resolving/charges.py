@@ -12,8 +12,10 @@ from recourse.understanding.resolving.everyday import everyday
 from recourse.understanding.resolving.merchants import find_merchants, find_stranger
 from recourse.understanding.resolving.names import MISHEARD, STEM, SYNONYM, parts_of
 from recourse.understanding.resolving.picking import (
+    LISTED,
     Clue,
     Description,
+    at_places,
     at_position,
     best,
     compared,
@@ -131,6 +133,8 @@ def resolve(said: Description, statement: Statement, *, since: bool = False) -> 
     """
     if picked := [charge for charge in statement.charges if charge.transaction_id == said.pick]:
         return picked
+    if placed := _placed(said, statement):
+        return placed
     found = _described(said, statement, since)
     current, position, pointer = statement.current, said.position, said.pointer
     if found == []:
@@ -149,6 +153,15 @@ def resolve(said: Description, statement: Statement, *, since: bool = False) -> 
         return found and narrowed(found, lambda charge: charge in current)
     rivals = narrowed(found, lambda c: c in choice) if found else choice or statement.charges
     return compared(rivals, pointer, lambda c: c.date.toordinal(), lambda c: float(c.amount))
+
+
+def _placed(said: Description, statement: Statement) -> list[Charge]:
+    """Several at once. With no list, only "the last two" can mean anything."""
+    if not said.places:
+        return []
+    named = [charge for charge in statement.charges if charge.merchant in said.names]
+    by_time = sorted(named or statement.charges, key=in_time) if said.places[0] < 0 else []
+    return at_places(statement.listed[:LISTED] or by_time, said.places)
 
 
 def _described(said: Description, statement: Statement, since: bool) -> list[Charge] | None:
@@ -171,7 +184,9 @@ def _described(said: Description, statement: Statement, since: bool) -> list[Cha
         )
         if not found and any(s.marked and s.role is None for s in said.values(lambda m: m.sums)):
             return []
-    if not found and days:
+    if not found and days and said.pointer == "all" and not since:
+        found = _by_day(days, pool)
+    elif not found and days:
         found = _by_day(days, nearby) or _by_day(days, pool) if not since else nearby
         if not found and not nearby:
             return None

@@ -22,7 +22,8 @@ class DisputeWish:
     """One id in `shortlist` is the charge; several are a choice, in the order to list them.
 
     `missed` says that the caller described a charge that they do not have, and `vague` that they
-    complained of something that no reason has been found for.
+    complained of something that no reason has been found for. `card_id` is a card that they have
+    just blocked, to which "everything since Monday" is limited.
     """
 
     shortlist: tuple[str, ...] = ()
@@ -40,6 +41,7 @@ class DisputeWish:
     excess: Decimal | None = None
     sums: tuple[Sum, ...] = ()
     vague: bool = False
+    card_id: str | None = None
 
     @property
     def settled(self) -> bool:

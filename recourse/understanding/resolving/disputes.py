@@ -10,10 +10,20 @@ from lib.records import Charge, DisputeReason
 from recourse.understanding.reading import Reason, Request, Sum
 from recourse.understanding.resolving.charges import EXACT, Statement, clues_in, resolve, sum_fit
 from recourse.understanding.resolving.dispute_wish import DisputeWish, Note
-from recourse.understanding.resolving.picking import LISTED, Clue, Description, describe, queue
+from recourse.understanding.resolving.picking import (
+    LISTED,
+    Clue,
+    Description,
+    describe,
+    narrowed,
+    queue,
+)
 from recourse.understanding.resolving.twins import distinct, in_time, repeats
 
+_A_NOTE = 10
 DISOWNED = (None, "not_recognised", "not_made")
+# These may be about less than the whole charge: what it should have been, or the cash that came.
+OF_A_PART = ("wrong_amount", "cash_not_dispensed")
 
 
 def fold(
@@ -118,12 +128,14 @@ def _fold(
     reason, vague = _settled_reason(wish, said, given)
     found = resolve(said, statement, since=reason == "cancelled")
     sums = said.values(lambda mention: mention.sums, story_too=True)
-    is_about_the_sum = reason == "wrong_amount" and len(statement.current) == 1
+    is_about_the_sum = reason in OF_A_PART and len(statement.current) == 1
     if is_about_the_sum and not said.names and not _picks_another(said, found, sums, wish):
         found = None
     missed = found == [] or (found is None and wish.missed and not statement.current)
     if found is None:
         found = list(statement.current or (statement.listed if wish.settled else ()))
+    if said.pointer == "all" and not said.names:
+        found = narrowed(found, lambda charge: charge.card.card_id == wish.card_id)
     in_hand = found == list(statement.current)
     if (
         reason in DISOWNED
@@ -141,6 +153,7 @@ def _fold(
         vague=vague,
         original_id=originals[charge].transaction_id if charge in originals else None,
         queued=wish.queued,
+        card_id=wish.card_id,
         listed=_ids(
             found if len(found) > 1 else statement.listed if charge in statement.listed else ()
         ),
@@ -148,6 +161,8 @@ def _fold(
     heard = _with_statement(heard, wish, said)
     if reason == "wrong_amount":
         heard = _with_amount_due(heard, wish, sums, charge)
+    elif reason == "cash_not_dispensed":
+        heard = _with_cash_given(heard, wish, sums, charge)
     alike = replace(heard, expected_amount=None, queued=())
     return queue(heard, [replace(alike, shortlist=_ids([other])) for other in further])
 
@@ -211,6 +226,8 @@ def _choice(
     """The shortlist, and the charges that wait behind it when they claim them all."""
     if said.pointer == "other":
         found = [charge for charge in found if charge.transaction_id not in taken] or found
+    if len(found) == len(said.places) > 1:
+        return found[:1], found[1:]
     if not found or reason == "duplicate" or said.pointer != "all":
         different = distinct(found, taken)
         # A list that has been read out keeps its order, so that its numbers keep their meaning.
@@ -220,7 +237,8 @@ def _choice(
     if len(statement.current) == 1 and found == list(statement.current):
         others = statement.listed or (statement.nearby if said.names else ())
         return found, [charge for charge in others[:LISTED] if charge not in found]
-    claimed = _in_order(found) if said.names else _in_order(found)[:LISTED]
+    is_bounded = said.names or said.values(lambda mention: mention.days)
+    claimed = sorted(found, key=in_time) if is_bounded else _in_order(found)[:LISTED]
     return claimed[:1], claimed[1:]
 
 
@@ -262,6 +280,21 @@ def _with_amount_due(
         said, value = likely[-1]
         expected = charge.amount - value if said.role == "excess" else value
     return replace(heard, expected_amount=expected)
+
+
+def _with_cash_given(
+    heard: DisputeWish, before: DisputeWish, sums: Sequence[Sum], charge: Charge | None
+) -> DisputeWish:
+    """Of "it gave me 200, so I'm 100 short", the first is the cash. With none, all is disputed."""
+    money = [said for said in (*before.sums, *sums) if said.marked or min(said.readings) >= _A_NOTE]
+    if charge is None:
+        return replace(heard, sums=tuple(money[-LISTED:]))
+    lower = ((said, _reading_below(said, charge.amount)) for said in money)
+    given = (
+        charge.amount - r if said.role == "excess" else r for said, r in lower if r is not None
+    )
+    earlier = before.expected_amount if before.shortlist == heard.shortlist else None
+    return replace(heard, expected_amount=next(given, earlier))
 
 
 def _reading_below(said: Sum, charged: Decimal) -> Decimal | None:

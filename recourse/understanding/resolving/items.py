@@ -14,8 +14,10 @@ from recourse.understanding.resolving.everyday import everyday
 from recourse.understanding.resolving.goods import find_items, head_of, is_an_option
 from recourse.understanding.resolving.names import SYNONYM, parts_of
 from recourse.understanding.resolving.picking import (
+    LISTED,
     Clue,
     Description,
+    at_places,
     at_position,
     best,
     compared,
@@ -105,6 +107,8 @@ def resolve(
     if picked := [item for item in purchases.items if item.item_id == said.pick]:
         return picked
     current = purchases.current
+    if not choosing and (placed := at_places(purchases.listed[:LISTED], said.places)):
+        return placed
     found = _in_orders(said.values(lambda m: [m], story_too=True), purchases.items)
     if found == []:
         return found

@@ -76,6 +76,10 @@ class Description:
         return self.latest(lambda request: request.mention.position)
 
     @property
+    def places(self) -> tuple[int, ...]:
+        return self.latest(lambda request: request.mention.places or None) or ()
+
+    @property
     def pick(self) -> str | None:
         return self.latest(lambda request: request.mention.pick)
 
@@ -145,6 +149,12 @@ def at_position(listed: Sequence[T], position: int) -> list[T]:
     """The one in that place, or nothing where the list has no such place."""
     heard = listed[:LISTED]
     return [heard[position]] if -len(heard) <= position < len(heard) else []
+
+
+def at_places(listed: Sequence[T], places: Sequence[int]) -> list[T]:
+    """Nothing, unless the list has them all: "the 3rd and the 9th" are then days."""
+    fit = all(-len(listed) <= place < len(listed) for place in places)
+    return [listed[place] for place in places] if fit else []
 
 
 def compared(

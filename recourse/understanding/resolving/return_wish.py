@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from lib.records import Resolution
+from lib.records import Resolution, ReturnReason
 from recourse.understanding.reading import Request
 
 
@@ -36,6 +36,9 @@ class ReturnWish:
     waiting: str = ""
     pending: tuple[Request, ...] = ()
     step: int = 0
+    why: ReturnReason | None = None
+    # "All of them", which is fewer than were bought if some have gone back already.
+    rest: bool = False
 
     @property
     def settled(self) -> bool:

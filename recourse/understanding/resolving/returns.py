@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from lib.records import Item
-from recourse.understanding.reading import Remedy, Request
+from lib.records import Item, ReturnReason
+from lib.return_terms import SHOPS_FAULT
+from recourse.understanding.reading import Condition, Remedy, Request
 from recourse.understanding.resolving.exchanges import with_replacement
 from recourse.understanding.resolving.items import Purchases, is_compared, resolve
 from recourse.understanding.resolving.picking import Clue, Description, describe, queue
@@ -14,6 +15,15 @@ from recourse.understanding.resolving.return_wish import ReturnWish
 from recourse.understanding.resolving.shelves import Shelf
 
 _EXCHANGES = ("exchange", "size_up", "size_down", "same_again")
+# The weightiest first, for "it's torn, and I never liked it".
+_REASONS: Mapping[Condition, ReturnReason] = {
+    "wrong_item": "wrong_item",
+    "faulty": "faulty",
+    "too_small": "too_small",
+    "too_big": "too_large",
+    "not_as_described": "not_as_described",
+    "unwanted": "changed_mind",
+}
 
 
 def fold(
@@ -38,7 +48,8 @@ def fold(
         first, further = Description(), [first, *further]
     # A request made of a later item holds for the first too.
     shared = next(filter(None, map(_remedy, further)), None) if first.clues else None
-    start = _with_remedy(wish, shared) if not wish.resolution and shared == "refund" else wish
+    is_shared = not wish.resolution and shared in ("refund", "store_credit")
+    start = _with_remedy(wish, shared) if is_shared else wish
     heard = last = _fold(start, first, purchases, gone, taken, offered)
     heard = _less_those_kept(heard, excluded, purchases)
     for said in further:
@@ -103,7 +114,7 @@ def _remedy(said: Description) -> Remedy | None:
     remedies = [request.remedy for request in named[corrected:]]
     if "no_exchange" in remedies:
         remedies = [remedy for remedy in remedies if remedy not in _EXCHANGES]
-    ranked = ("size_up", "size_down", "same_again", "exchange", "keep", "refund")
+    ranked = ("size_up", "size_down", "same_again", "exchange", "store_credit", "keep", "refund")
     if remedies[-1:] == ["refund"] and remedies.count("refund") == 1 and len(remedies) > 1:
         return "refund"
     return next((r for r in ranked if r in remedies), remedies[-1] if remedies else None)
@@ -157,6 +168,8 @@ def _choice(
 ) -> tuple[list[Item], list[Item]]:
     """The shortlist, and the items that wait behind it when they mean several."""
     free = [item for item in found if item.item_id not in taken] or found
+    if len(found) == len(said.places) > 1:
+        return found[:1], found[1:]
     if said.pointer == "all" and (
         said.names or len({item.order_id for item in free}) == 1 or len(free) <= 5
     ):
@@ -173,19 +186,28 @@ def _with_remedy(wish: ReturnWish, remedy: Remedy | None) -> ReturnWish:
         return wish.resolved_as(None, cancel=True)
     if remedy == "refund":
         return wish.resolved_as("return")
+    if remedy == "store_credit":
+        return wish.resolved_as(remedy)
     if remedy in _EXCHANGES:
         return wish.resolved_as("exchange")
     refused = {"no_refund": "return", "no_exchange": "exchange"}.get(remedy or "")
     return wish.resolved_as(None) if refused and refused == wish.resolution else wish
 
 
+def reason_in(requests: Iterable[Request]) -> ReturnReason | None:
+    conditions = {request.condition for request in requests}
+    return next((reason for said, reason in _REASONS.items() if said in conditions), None)
+
+
 def _with_why(wish: ReturnWish, said: Description) -> ReturnWish:
     telling = [request for request in said.requests if request.condition]
     why = " ".join(request.mention.words for request in telling).strip(" ,.;")
     fit = next((r.condition for r in telling if r.condition in ("too_small", "too_big")), None)
+    given = reason_in(telling)
     return replace(
         wish,
-        faulty=wish.faulty or any(request.condition == "faulty" for request in telling),
+        faulty=wish.faulty or given in SHOPS_FAULT,
+        why=wish.why if wish.why in SHOPS_FAULT else given or wish.why,
         reason=wish.reason if why in wish.reason else f"{wish.reason} {why}".strip(),
         step=wish.step if fit is None else 1 if fit == "too_small" else -1,
     )
@@ -203,8 +225,9 @@ def _with_details(
     if ordered > 1 and is_bare and (said.position or 0) >= 0:
         return replace(wish, quantity=(said.position or 0) + 1)
     if ordered > 1 and (count or said.pointer == "all"):
-        wish = replace(wish, quantity=count or ordered)
-    if ordered > 1 and said.is_linked("adds") and (count or said.pointer == "other"):
+        wish = replace(wish, quantity=count or ordered, rest=not count)
+    is_other, adds = said.pointer == "other", said.is_linked("adds")
+    if ordered > 1 and ((adds and (count or is_other)) or (count and is_other)):
         wish = replace(wish, more=True)
     return with_replacement(wish, shelf, said, offered, answering)
 

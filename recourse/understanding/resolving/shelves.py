@@ -48,6 +48,14 @@ class Shelf:
         size = self._own_size(())
         return size.rank if size else None
 
+    def stepped(self, step: int) -> list[Variant]:
+        """The item as it is, but one size up or down."""
+        ask = self.ask("", step)
+        alike = (
+            v for v in self.meeting(ask) if ask.wanted and len(self.options(v) - self.own) == 1
+        )
+        return list(alike)
+
     def likeness(self, words: str, *, ruling_out: bool = False) -> int:
         """How well some words describe the item itself. `ruling_out` accounts for their "not"."""
         named = self.product.find(tokens_of(words))

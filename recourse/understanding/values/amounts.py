@@ -40,7 +40,7 @@ _AMOUNT = re.compile(
     r"|(?(unit)(?: and)? (?P<bare>[1-9]\d|0 \d)(?![\w:]|[.,]\d)|(?!)))?)"
 )
 _COUNTING = re.compile(
-    r"[a-z%:]|/\d|[ -](?:times|charges|payments|transactions|items|things|units"
+    r"(?!ish\b)[a-z%:]|/\d|[ -](?:times|charges|payments|transactions|items|things|units"
     r"|of (?:them|those|these|the|my)"
     r"|(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year|piece|pair|card|order)s?|inch(?:es)?"
     r"|[ap]\.?m|o'clock|percent|ml|cm|mm|ft|kg|[gt]b|mp|bar|different|separate|identical)\b"

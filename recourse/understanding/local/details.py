@@ -1,0 +1,29 @@
+"""The facts of a claim that a turn gives, and what else a reply to a follow-up question may be."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from recourse.understanding import topics
+from recourse.understanding.learning.examples import DETAIL
+from recourse.understanding.local import acts
+from recourse.understanding.local.parts import COURTESIES, PLAINLY, Part
+from recourse.understanding.reading import Detail
+
+_OF_THE_WHOLE_TURN = ("skip", "no_more", "request")
+
+
+def details_in(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> tuple[Detail, ...]:
+    """Its head has seen few lines that give no detail, so questions and courtesies are left out."""
+    telling = [
+        part
+        for part in parts
+        if not (part.clause.is_a_question and part.act in acts.TOPICS)
+        and not (part.act in (*COURTESIES, "say_goodbye", "yes") and part.chance >= PLAINLY)
+    ]
+    found = [tag for part in telling if (tag := part.tag(DETAIL)) not in _OF_THE_WHOLE_TURN]
+    if telling and (overall := whole.tag(DETAIL)) in _OF_THE_WHOLE_TURN and not any(found):
+        found.append(overall)
+    if not set(topics.ADD.values()).isdisjoint(flows):
+        found.append(whole.tag("addition"))
+    return tuple(dict.fromkeys(filter(None, found)))
