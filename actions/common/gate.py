@@ -50,7 +50,8 @@ class Proposal:
             # A yes that names one member may mean that one alone.
             count, verbs = len(self.members), {member.act for member in self.members}
             every = ["all each", "both" if count == 2 else "", "charges items", *sorted(verbs)]
-            return ReadBack(self.act, " ".join(every), (f"all {count}", f"{count} of them"))
+            wholes = f"all {count}", f"{count} of them"
+            return ReadBack(self.act, " ".join(every), wholes, of_several=True)
         # What an amendment would replace is read back too, but to name that is not to agree.
         offered = {name: value for name, value in self.shown.items() if name != "stored"}
         fee = ["fee"] if offered.get("fee") else []
@@ -89,7 +90,7 @@ def judge(visit: Visit, constraint: Constraint, proposal: Proposal) -> Verdict:
     if agreed is None:
         holds_back = "refrains" in reading.signals and not reading.questions
         backs_out = reading.stance != "yes" and (holds_back or "takes_back" in reading.signals)
-        declines = reading.stance == "no" or backs_out
+        declines = reading.stance == "no" or backs_out or "wants_person" in reading.signals
         return Verdict("no", text) if declines else Verdict("unclear")
     question = next(reversed(turn.last_replies()), None)
     if (

@@ -40,9 +40,10 @@ class Situation:
     help_page: Callable[[], Awaitable[Index | None]] = _none
 
     @property
-    def awaits_a_follow_up(self) -> bool:
-        """Such a question binds nobody, so no flow waits on it."""
-        return bool(self.slots.get("follow_up_asked_at"))
+    def follow_up(self) -> str | None:
+        """The topic of one that has just been asked. It binds nobody, so no flow waits on it."""
+        asked = (self.slots.get("interview") or {}).get("asked")
+        return asked[-1]["topic"] if asked and self.slots.get("follow_up_asked_at") else None
 
     @property
     def proposal(self) -> Mapping[str, Any] | None:
@@ -73,13 +74,15 @@ class Interpreter:
         if may_ask(reading) and (index := await situation.help_page()):
             choose = partial(self._reader.choose, records=situation.records)
             reading = await Consultation(index, choose, context).of(reading)
-        if situation.asked_slot or situation.awaits_a_follow_up:
+        if situation.asked_slot or situation.follow_up:
             reading = _without_mere_remarks(reading)
         metrics.READINGS.labels(str(reading.sure and reading.reader == "local").lower()).inc()
         flows = _flows(reading, topics.enabled(context.lines))
         if situation.asked_slot:
             given = _with_question_open(reading, flows, situation, said)
-        elif situation.awaits_a_follow_up and (answering := _after_a_follow_up(reading, flows)):
+        elif (topic := situation.follow_up) and (
+            answering := _after_a_follow_up(reading, flows, topic)
+        ):
             given = answering
         else:
             given = _opening(reading, flows, situation, context)
@@ -121,7 +124,7 @@ def _without_mere_remarks(reading: TurnReading) -> TurnReading:
     return replace(reading, questions=tuple(meant))
 
 
-def _after_a_follow_up(reading: TurnReading, flows: list[str]) -> list[Command] | None:
+def _after_a_follow_up(reading: TurnReading, flows: list[str], topic: str) -> list[Command] | None:
     """None for a goodbye, a question or a new request, unless an answer came with it.
 
     An answer sounds like the claim that it is about, so the action tells those two apart.
@@ -131,8 +134,9 @@ def _after_a_follow_up(reading: TurnReading, flows: list[str]) -> list[Command] 
     if {"skip", "no_more"} & set(reading.details) and not (answers or {*flows} - alike):
         is_more = {"leaves", "wants_person", "waits"} & signals
         return None if is_more else _starting(topics.TAKE_ANSWER)
-    gives_a_reason = any(request.condition for request in reading.requests)
-    if reading.facts or gives_a_reason:
+    gives_a_reason = topic == "return_reason" and any(r.condition for r in reading.requests)
+    # Beside a question, any other fact is only its story.
+    if gives_a_reason or topic in reading.facts or (reading.facts and not answers):
         alike |= {*topics.STATUS.values(), "block_card"}
         if {*flows} - alike or "takes_back" in signals:
             return None

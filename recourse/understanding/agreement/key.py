@@ -35,6 +35,7 @@ _SARCASM = re.compile(
 )
 # The caller has more to say, and it may be a "but".
 _UNFINISHED = re.compile(r"(?:\band|\bum|(?:,|yes|ok) (?:so|well)) (?:, )?$")
+_JUST_ONE = anywhere("(that|this|the) (one|1|charge|item)")
 _TOO = anywhere("too (big|small|large|much)")
 _ASKING_US = anywhere("(can|could|would|will) you [please] [just]")
 _INVERTED = anywhere("""
@@ -59,11 +60,15 @@ _APPROVING |= vocabulary.ASSENTING - {"right"}
 
 @dataclass(frozen=True)
 class ReadBack:
-    """`details` is what it named. `names` are among them, and may hold a yes or a no."""
+    """`details` is what it named. `names` are among them, and may hold a yes or a no.
+
+    To a read-back `of_several`, "yes, that one" agrees to less than was asked.
+    """
 
     act: Act
     details: str = ""
     names: tuple[str, ...] = ()
+    of_several: bool = False
 
 
 def agreed_up_to(
@@ -109,6 +114,8 @@ def _agrees(text: str, read_back: ReadBack, examples: Path | None, *, firmly: bo
     talk, details = vocabulary.TALK[read_back.act], _details(read_back.details)
     line = spell(normalise(_SKIN_TONE.sub("", text)), as_said(map(normalise, read_back.names))).text
     line = "".join(f"{_as_meant(word, read_back.act)} " for word in line.split())
+    if read_back.of_several and _JUST_ONE.search(line):
+        return False
     if _declining().search(line) or _objections(read_back.act).search(line):
         return False
     line = _reduced(_with_examples_known(line, read_back.act, examples), read_back.act)

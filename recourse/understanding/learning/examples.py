@@ -90,6 +90,8 @@ def labels_by_head(examples: Sequence[Example]) -> dict[str, list[str | None]]:
 def _tag(example: Example, facet: Facet) -> str | None:
     if example.act in facet.acts and example.tags is not None:
         return min(example.tags.intersection(facet.tags), default=NO_TAG)
+    if facet.acts == (DETAIL,):
+        return NO_TAG if example.act in ("background", "exclude") else None
     is_of_a_filing = facet.acts[0] in ("dispute_charge", "block_card", *_RETURNING)
     return NO_TAG if example.act in _UNTAGGED and is_of_a_filing else None
 

@@ -36,9 +36,12 @@ _GOVERNS = listed("for to in of on with from about is was its thats not and retu
 _PAUSE, _STOP = re.compile(r"[,;:—–]\s|[,;—–]|\s-\s"), re.compile(r"[.!?\n]")
 _TURNS = pattern(r"^(?:instead of|rather than|apart from|i meant?|not (?:the|that|this))")
 _REPLACES = pattern(r"""
-    sorry|meant|i mean|wait|actually|instead(?! of)|rather(?! than)|make (?:it|that)|
+    sorry(?! for| about| to)|meant|i mean|wait|actually|instead(?! of)|rather(?! than)|make (?:it|that)|
     ^(?:no|nope|nah)
 """)
+_INTERJECTIONS = listed(
+    "no nope nah sorry wait actually oh ah um uh i mean meant hang on ok rather"
+)
 _ASKING = pattern(r"""
     how|what|when|where|which|why|whether|wondering|
     whats|wheres|hows|whens|who|whos|
@@ -78,7 +81,7 @@ def split(text: str) -> list[Clause]:
         link: Link = "adds" if _ADDS.search(plain) else None
         clauses.append(Clause(said, sentence, "replaces" if corrects or correcting else link))
         # A lone "sorry," or "no," bears on the clause that follows it.
-        correcting = (corrects or correcting) and len(plain.split()) <= 2
+        correcting = (corrects or correcting) and {*plain.split()} <= _INTERJECTIONS
         sentence += _STOP.search(said[-2:]) is not None
     return clauses
 

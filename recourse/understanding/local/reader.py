@@ -386,6 +386,8 @@ def _stance(
     urges = undoes or "insists" in reading.signals or not set(own).isdisjoint(reading.flows)
     # A merchant may be called "No Limits". If it was a no after all, the gate will find it.
     is_plain = whole.act == parts[0].act == "yes" and whole.chance >= PLAINLY
+    # "That one too" answers a second read-back. Code's key will see if it names another.
+    urges |= whole.act == acts.POINT and whole.clause.link == "adds" and not said - {"yes"}
     corrects = not said and any(request.link == "replaces" for request in reading.requests)
     if context.act and (is_plain or (urges and said <= {"yes"} and not corrects)):
         return "yes"

@@ -166,7 +166,7 @@ def _placed(said: Description, statement: Statement) -> list[Charge]:
 
 def _described(said: Description, statement: Statement, since: bool) -> list[Charge] | None:
     """A name is the surest clue, then a sum, then a day. Each narrows what the last has left."""
-    sums = [s for s in said.values(lambda m: m.sums, story_too=True) if _may_be_money(s)]
+    sums = [s for s in said.values(lambda m: m.sums, story_too=True) if may_be_money(s)]
     days = said.values(lambda m: m.days)
     card = Mention(
         card_kinds=tuple(said.values(lambda m: m.card_kinds)),
@@ -219,7 +219,7 @@ def _names_a_stranger(said: Description, statement: Statement) -> bool:
     return any(s and s.firm and _is_proper(s.name, c.mention.words) for s, c in strangers)
 
 
-def _may_be_money(said: Sum) -> bool:
+def may_be_money(said: Sum) -> bool:
     return said.marked or any(r >= _TOO_SMALL_TO_GUESS or r % 1 for r in said.readings)
 
 

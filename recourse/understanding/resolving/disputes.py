@@ -8,7 +8,14 @@ from decimal import Decimal
 
 from lib.records import Charge, DisputeReason
 from recourse.understanding.reading import Reason, Request, Sum
-from recourse.understanding.resolving.charges import EXACT, Statement, clues_in, resolve, sum_fit
+from recourse.understanding.resolving.charges import (
+    EXACT,
+    Statement,
+    clues_in,
+    may_be_money,
+    resolve,
+    sum_fit,
+)
 from recourse.understanding.resolving.dispute_wish import DisputeWish, Note
 from recourse.understanding.resolving.picking import (
     LISTED,
@@ -110,6 +117,8 @@ def _reason(said: Description, overall: Reason | None) -> Reason | None:
         return "refund_not_received"
     if "cancelled" in given and "not_made" in given[given.index("cancelled") :]:
         return "cancelled"  # "I cancelled, and they took it without my leave."
+    if given.count("cancelled") > given.count("not_made") > 0:
+        return "cancelled"  # "I never used it" is then part of the story.
     if "not_made" in given and overall in ("cancelled", "unclear", None):
         return "not_made"
     clear = [reason for reason in given if reason != "unclear"]
@@ -137,12 +146,10 @@ def _fold(
     if said.pointer == "all" and not said.names:
         found = narrowed(found, lambda charge: charge.card.card_id == wish.card_id)
     in_hand = found == list(statement.current)
-    if (
-        reason in DISOWNED
-        and len(found) == 1
-        and _is_less_than_billed(sums, found[0], said, in_hand)
-    ):
-        reason, vague = ("wrong_amount", False) if reason is None else (reason, vague)
+    # Whoever paid twice over would not name a lower sum.
+    is_open = reason in (None, "paid_otherwise") and len(found) == 1
+    if is_open and _is_less_than_billed([*filter(may_be_money, sums)], found[0], said, in_hand):
+        reason, vague = "wrong_amount", False
     originals = _originals(found, statement, missed) if reason == "duplicate" else {}
     found, further = _choice(list(originals) or found, said, statement, taken, reason)
     charge = found[0] if len(found) == 1 else None

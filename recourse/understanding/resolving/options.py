@@ -129,7 +129,9 @@ def _is_part(window: Tokens, value: Tokens) -> bool:
     if len(window) > 1 or is_number(first) or first in SIZES:
         only_number = sum(map(is_number, value)) == 1 and window == value[-1:]
         return first == value[0] or only_number or not all(map(is_ordinary, window))
-    return not is_ordinary(first) and not any(map(is_number, value)) and first not in OPTION_LABELS
+    # Beside a figure, a word is its unit, unless it comes first: "Runner 70 x 230cm".
+    is_a_name = first == value[0] or not any(map(is_number, value))
+    return is_a_name and not is_ordinary(first) and first not in OPTION_LABELS
 
 
 def _resembles(said: str, written: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from recourse.understanding.reading import Mention, Request
+from recourse.understanding.resolving.names import MISHEARD
 from recourse.understanding.values import Relative
 
 T = TypeVar("T")
@@ -96,6 +97,15 @@ def describe(
         last, mention = described[-1], clue.mention
         named = {name for earlier in last.wanted for name in earlier.names}
         renamed = clue.names and named and named.isdisjoint(clue.best_names)
+        # In "the takeaway, the food never came", the second clause only seems to hint at a grocer.
+        explains = clue.request.reason and not any(r.reason for r in last.requests)
+        if (
+            explains
+            and not clue.request.link
+            and max(clue.names.values(), default=1) < MISHEARD
+            and named
+        ):
+            clue, renamed = Clue(clue.request), False
         another = renamed or (mention.pick and last.pick not in (None, mention.pick))
         if clue.request.role == "story" or not (another or is_another(last, clue)):
             last.clues.append(clue)
