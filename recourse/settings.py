@@ -30,7 +30,7 @@ VENDOR_KEYS = ("rasa_license", "anthropic_api_key", "speechmatics_api_key", "rim
 _SECRETS = ("service_token", "desk_token", "customer_secret", "channel_token", "webhook_secret")
 _FREE_TEXT = (
     *("state", "wording", "bank_name", "shop_name", "return_address", "emergency_number"),
-    *_SECRETS,
+    *("policy_file", *_SECRETS),
 )
 _GUARDS = (
     *("token_only", "identity_minutes", "consent_minutes", "lockout_failures", "lockout_hours"),
@@ -60,6 +60,7 @@ class Settings(BaseModel):
     shop_prefix: _Prefix = Policy.shop_prefix
     locale: str = "en_GB"
     wording: Annotated[Path, AfterValidator(Path.absolute)] | None = None
+    policy_file: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     review_days: PositiveInt = Policy.review_days
     dispute_window_days: PositiveInt | None = None
     return_window_days: PositiveInt = Policy.return_window_days
@@ -130,8 +131,14 @@ class Settings(BaseModel):
 
     @cached_property
     def policy(self) -> Policy:
+        """Raises SettingsError, with every fault in the policy file."""
         shared = Policy.__dataclass_fields__.keys() & Settings.model_fields.keys()
-        return Policy(**{name: getattr(self, name) for name in shared})
+        policy = Policy(**{name: getattr(self, name) for name in shared})
+        if self.policy_file is None:
+            return policy
+        from recourse.policy_file import applied
+
+        return applied(self.policy_file, policy)
 
     @cached_property
     def day_first(self) -> bool:

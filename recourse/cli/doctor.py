@@ -22,12 +22,15 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
     from recourse.state import locate
 
     settings = locate(Settings.from_env(state=state, case_service=case_service))
+    # A fault in the policy file is told once, and hides no other.
+    with_policy, settings = settings, settings.changed(policy_file=None)
     warnings: list[str] = []
     checks: dict[str, Callable[[Settings], str]] = {
         "Engine": _engine,
         "Keys": _keys,
         "Variables": lambda _: _variables(context.obj),
         "Wording": _wording,
+        "Policy": lambda _: _policy(with_policy),
         "Understanding": _understanding,
         "Speech": _speech,
         "Database": _database,
@@ -79,6 +82,17 @@ def _wording(settings: Settings) -> str:
     own = f", with {len(theirs.items() - ours.items())} of {len(ours)} sentences changed"
     english = "American" if settings.american else "British"
     return f"{english} English" + (f"{own} by {settings.wording}" if settings.wording else "")
+
+
+def _policy(settings: Settings) -> str:
+    if settings.policy_file is None:
+        return "the defaults; RECOURSE_POLICY_FILE names a file of your own"
+    policy = settings.policy
+    rules = len(policy.return_rules)
+    return (
+        f"{settings.policy_file}: debit rules {policy.debit_rules or 'none'},"
+        f" credit rules {policy.credit_rules or 'none'}, {rules} return rule{'s' * (rules != 1)}"
+    )
 
 
 def _understanding(settings: Settings) -> str:

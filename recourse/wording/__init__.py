@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from recourse.errors import SettingsError
 from recourse.settings import Settings
 from recourse.wording import checks, file
 from recourse.wording.american import in_american
+from recourse.yaml_file import Fault, refusal
 
 
 def sentences(ours: Mapping[str, str], settings: Settings) -> dict[str, str]:
@@ -18,17 +18,16 @@ def sentences(ours: Mapping[str, str], settings: Settings) -> dict[str, str]:
         return dict(ours)
     entries, faults = file.read(settings.wording)
     faults += [
-        file.Fault(entry.line, entry.name, cause)
+        Fault(entry.line, entry.name, cause)
         for entry in entries
         if (cause := checks.fault_in(entry.name, entry.text, ours, settings.open_lines))
     ]
     worded = {**ours, **{entry.name: entry.text for entry in entries}}
     faults += [
-        file.Fault(entry.line, entry.name, f"it is the same as {twin}, which must differ from it")
+        Fault(entry.line, entry.name, f"it is the same as {twin}, which must differ from it")
         for entry in entries
         if (twin := checks.twin_alike(entry.name, worded))
     ]
     if faults:
-        listed = "".join(f"\n- {fault.told(settings.wording)}" for fault in sorted(faults))
-        raise SettingsError(f"the wording is refused:{listed}")
+        raise refusal("wording", settings.wording, faults)
     return worded
