@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,8 +13,11 @@ from charset_normalizer import from_path
 
 from recourse.errors import SettingsError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Editors put these in, and YAML takes neither for a space.
 _SPACES = str.maketrans("\t\u00a0", "  ")
+# Two spaces for a tab there, which lines a key up with the one after a `- ` above it.
+_INDENT = re.compile(r"(?<![^\r\n])\t+")
 _IN_CURLY_QUOTES = re.compile(r"[“„][^“”]*[“”]|‘[^‘]*’")
 
 
@@ -32,7 +36,8 @@ class YamlFile:
 
     def __init__(self, path: Path, variable: str) -> None:
         self.faults: list[Fault] = []
-        self._source = _text_of(path, variable).translate(_SPACES)
+        indented = _INDENT.sub(lambda tabs: tabs[0].expandtabs(2), _text_of(path, variable))
+        self._source = indented.translate(_SPACES)
 
     def root(self, advise: Callable[[str], tuple[str, str]]) -> yaml.Node | None:
         """None if empty or not YAML. `advise` gives a name and a mend, from the text so far."""
@@ -90,7 +95,10 @@ def refusal(what: str, path: Path, faults: Iterable[Fault]) -> SettingsError:
 
 def _text_of(path: Path, variable: str) -> str:
     try:
-        decoded = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        # By validity and not by style, which takes the UTF-8 of "Mug™" for Windows-1252.
+        decoded = from_path(
+            path, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS
+        ).best()
     except OSError as error:
         raise SettingsError(f"{variable}: {path} cannot be read: {error.strerror}") from None
     if decoded is None:

@@ -40,10 +40,10 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
     healthy = True
     for name, check in checks.items():
         try:
-            print(f"ok       {name}: {check(settings)}")
+            echo(f"ok       {name}: {check(settings)}")
         except RecourseError as error:
             healthy = False
-            print(f"PROBLEM  {name}: {error}")
+            echo(f"PROBLEM  {name}: {error}")
     for warning in warnings:
         echo(f"warning  {warning}")
     raise Exit(0 if healthy else 1)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import date
@@ -20,6 +21,8 @@ from lib.policy import LARGEST_GROUP, MOST_FOLLOW_UPS, Policy
 from lib.records import ReturnReason
 
 _LONGEST_WINDOW_DAYS = 3650
+# Unseen, but part of the spelling in Persian and Indian scripts.
+_JOINERS = re.compile("[\u200c\u200d]")
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,9 @@ def _year_first(text: str) -> str:
 
 def _on_one_line(text: str) -> str:
     line = ", ".join(" ".join(part.split()).rstrip(",") for part in text.splitlines() if part)
-    if not line.isprintable():
+    if not _JOINERS.sub("", line).isprintable():
         raise ValueError("it holds a character that cannot be shown")
-    return line
+    return unicodedata.normalize("NFC", line)  # As imported names are.
 
 
 def _whole_number(least: int, most: int) -> Key:
@@ -93,7 +96,7 @@ TOP_KEYS = {
     "credit_rules": _one_of(Literal["us_credit", "uk"]),
     "written_confirmation": _SWITCH,
     "notice_address": Key(_Text, "an address"),
-    "holiday_region": Key(_Text, "a region's code"),
+    "holiday_region": Key(Annotated[_Text, AfterValidator(str.upper)], "a region's code"),
     "return_reasons": _one_of(ReturnReason, many=True),
     "store_credit": _SWITCH,
     "store_credit_bonus_percent": Key(
