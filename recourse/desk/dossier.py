@@ -9,6 +9,8 @@ from operator import attrgetter
 
 import sqlalchemy as sa
 
+from recourse.desk import queries
+from recourse.desk.deadlines import Deadlines, Schedule
 from recourse.desk.queries import Rows
 from recourse.journal import Journal
 from recourse.journal.attempt import Attempt
@@ -37,6 +39,9 @@ class Dossier:
     words: Sequence[Event]
     timeline: Sequence[Sequence[Event]]
     transcripts: Sequence[Rows]
+    subject_id: str | None
+    rest_of_group: Sequence[Attempt]
+    schedule: Schedule | None
 
     @property
     def customer(self) -> dict[str, str | None]:
@@ -56,11 +61,17 @@ def gather(journal: Journal, ticket: Ticket | None, attempt: Attempt | None) -> 
         sent = connection.execute(
             sa.select(exchanges).filter_by(digest=digest).order_by(exchanges.c.id)
         ).all()
-        siblings = connection.scalars(
-            sa.select(tickets.c.reference).filter_by(digest=digest).order_by(tickets.c.opened_at)
+        siblings = connection.execute(
+            sa.select(tickets).filter_by(digest=digest).order_by(tickets.c.opened_at)
         ).all()
+    row = queries.ticket_row(journal.database, reference) if ticket else None
+    deadlines = Deadlines(journal.settings, journal.clock())
+    schedule = (
+        deadlines.of_filing(attempt) if attempt else deadlines.of_ticket(row) if row else None
+    )
+    was_held = any(sibling.topic == "approval" for sibling in siblings)
     noted = [Event(note.at, note.author, note.act, note.text) for note in notes]
-    events = sorted([*_filing_events(attempt, sent), *noted], key=attrgetter("at"))
+    events = sorted([*_filing_events(attempt, sent, was_held), *noted], key=attrgetter("at"))
     runs = groupby(events, attrgetter("actor", "act", "text", "outcome"))
     spoken_in = [
         attempt.filing.conversation_id if attempt else None,
@@ -71,18 +82,25 @@ def gather(journal: Journal, ticket: Ticket | None, attempt: Attempt | None) -> 
     return Dossier(
         ticket,
         attempt,
-        other_tickets=[sibling for sibling in siblings if sibling != reference],
+        other_tickets=[each.reference for each in siblings if each.reference != reference],
         words=[event for event in noted if event.actor == CUSTOMER and event.text],
         timeline=[list(run) for _, run in runs],
         transcripts=[turns for turns in transcripts if turns],
+        subject_id=row.subject_id if row else None,
+        rest_of_group=queries.rest_of_group(journal.database, attempt) if attempt else [],
+        schedule=schedule,
     )
 
 
-def _filing_events(attempt: Attempt | None, sent: Rows) -> Iterator[Event]:
+def _filing_events(attempt: Attempt | None, sent: Rows, was_held: bool) -> Iterator[Event]:
+    """A filing that was held is first sent by whoever approves it, so that is no resend."""
     if attempt:
-        yield Event(attempt.created_at, CUSTOMER, "confirmed")
+        act = "noted" if attempt.filing.kind.annotates else "confirmed"
+        yield Event(attempt.created_at, CUSTOMER, act)
+    unsent = was_held
     for row in sent:
-        again = row.operation == "write" and row.actor != ASSISTANT
+        again = row.operation == "write" and row.actor != ASSISTANT and not unsent
+        unsent = unsent and row.operation != "write"
         yield Event(
             row.at, row.actor, "resend" if again else row.operation, row.detail, row.outcome
         )

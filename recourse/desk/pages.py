@@ -16,7 +16,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
-from recourse.desk import wording
+from lib import network_codes
+from recourse.desk import case_facts, wording
 from recourse.desk.staff import NOT_STAFF
 from recourse.errors import StoreUnavailable
 
@@ -112,7 +113,9 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     phrases = (wording.humane, wording.topic, wording.act, wording.outcome, wording.counted)
-    times = (wording.span, wording.moment, wording.iso)
-    environment.filters |= {phrase.__name__: phrase for phrase in (*phrases, *times)}
+    names = (wording.filing, wording.rule_set, wording.duty)
+    times = (wording.span, wording.moment, wording.day, wording.iso)
+    environment.filters |= {phrase.__name__: phrase for phrase in (*phrases, *names, *times)}
     environment.globals |= {"NOT_STAFF": NOT_STAFF, "QUEUES": wording.QUEUES}
+    environment.globals |= {"case_facts": case_facts, "suggest_codes": network_codes.suggest}
     return environment

@@ -9,6 +9,7 @@ from fastapi import Depends, Form, HTTPException, Request, Response
 from pydantic import AfterValidator, StringConstraints
 
 from recourse.desk import queries
+from recourse.desk.deadlines import Deadlines
 from recourse.desk.pages import SignInNeeded, render
 from recourse.desk.sessions import Session, same_secret
 from recourse.desk.wording import QUEUES
@@ -23,11 +24,16 @@ class Visit:
     runtime: Runtime
     session: Session
 
+    @property
+    def deadlines(self) -> Deadlines:
+        return Deadlines(self.runtime.settings, self.runtime.journal.clock())
+
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         journal, lines = self.runtime.journal, self.runtime.settings.open_lines
         counts = queries.open_counts(journal.database)
         waiting = {QUEUES[line]: counts.get(line, 0) for line in lines}
         frame = {"session": self.session, "waiting": waiting, "now": journal.clock()}
+        frame |= {"deadlines": self.deadlines}
         unasked_demo = self.runtime.settings.unasked_demo
         return render(template, status, unasked_demo=unasked_demo, **frame, **values)
 

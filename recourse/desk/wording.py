@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+from typing import Any
 
 from lib.policy import Line
 
@@ -23,6 +25,12 @@ _TOPICS = {
     "complaint": "Complaint or legal threat",
     "distress": "Customer in distress",
     "question": "Unanswered question",
+    "approval": "Above the approval amount",
+    "pending_charge": "Dispute of a pending charge",
+    "case_note": "Note to put on a case",
+    "rest_of_line": "Rest of a line to return",
+    "replacement_card": "Asked for a new card",
+    "unblock_card": "Asked to lift a block",
 }
 _ACTS = {
     "opened": "Opened the ticket",
@@ -34,6 +42,30 @@ _ACTS = {
     "write": "Sent the filing",
     "resend": "Resent it under the same key",
     "lookup": "Looked it up",
+    "noted": "Gave the note",
+    "approved": "Approved it",
+    "declined": "Declined it",
+}
+_FILINGS = {
+    "dispute_note": "Note on a dispute",
+    "return_note": "Note on a return",
+    "withdrawal": "Withdrawal of a dispute",
+    "amendment": "Change to a return",
+}
+_CARD_CHANGES = {
+    "unfreeze": "Card unfreeze",
+    "block": "Freeze made a block",
+    "replace": "Replacement card",
+}
+_RETURNS = {"exchange": "Exchange", "store_credit": "Return for store credit"}
+_RULE_SETS = {"us_debit": "US debit", "us_credit": "US credit", "uk": "UK"}
+_DUTIES = {
+    "written_confirmation": "Customer's written confirmation",
+    "decide_or_credit": "Decide, or credit provisionally",
+    "decide": "Decide, having credited",
+    "acknowledge": "Acknowledge in writing",
+    "refund_unauthorised": "Refund, if unauthorised",
+    "answer_complaint": "Answer, if a complaint",
 }
 _OUTCOMES = {"pending": "No answer", "absent": "Not found"}
 
@@ -55,6 +87,29 @@ def outcome(code: str) -> str:
     return _OUTCOMES.get(code) or humane(code)
 
 
+def filing(kind: str, terms: Mapping[str, Any]) -> str:
+    """`terms` is a filing's payload, or a case's details."""
+    if kind == "card_change":
+        return _CARD_CHANGES[terms["change"]]
+    if kind == "card_block" and terms.get("temporary"):
+        return "Card freeze"
+    if kind == "return":
+        return _RETURNS.get(terms["resolution"], "Return")
+    return _FILINGS.get(kind) or humane(kind)
+
+
+def resolution(code: str) -> str:
+    return "Refund" if code == "return" else humane(code)
+
+
+def rule_set(code: str) -> str:
+    return _RULE_SETS[code]
+
+
+def duty(code: str) -> str:
+    return _DUTIES.get(code) or humane(code)
+
+
 def counted(number: float, noun: str) -> str:
     return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
 
@@ -73,6 +128,10 @@ def moment(at: float) -> str:
     """In the server's time zone, which is named."""
     local = datetime.fromtimestamp(at, UTC).astimezone()
     return f"{local.day} {local:%b %Y, %H:%M:%S %Z}"
+
+
+def day(on: date) -> str:
+    return f"{on.day} {on:%b %Y}"
 
 
 def iso(at: float) -> str:

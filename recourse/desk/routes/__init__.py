@@ -5,7 +5,7 @@ from __future__ import annotations
 from fastapi import APIRouter, Depends, Request
 
 from recourse.desk import grouping
-from recourse.desk.routes import export, lists, questions, sign_in, work
+from recourse.desk.routes import cases, export, lists, questions, sign_in, work
 from recourse.desk.sessions import Sessions
 from recourse.runtime import Runtime
 
@@ -20,6 +20,6 @@ def desk_router(runtime: Runtime) -> APIRouter:
 
     router = APIRouter(dependencies=[Depends(attach)])
     router.include_router(export.routes)
-    for pages in (sign_in, lists, questions, work):
+    for pages in (sign_in, lists, cases, questions, work):
         router.include_router(pages.routes, include_in_schema=False)
     return router

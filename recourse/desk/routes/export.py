@@ -8,7 +8,8 @@ import orjson
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.security import HTTPBearer
 
-from recourse.desk import queries
+from recourse.desk import exports, queries
+from recourse.desk.deadlines import Deadlines
 from recourse.desk.pages import HEADERS
 from recourse.errors import StoreUnavailable
 from recourse.runtime import Runtime
@@ -33,7 +34,8 @@ def export_tickets(request: Request, _: Annotated[object, Depends(_DOCUMENTED_BE
         challenge = {"WWW-Authenticate": "Bearer"}
         raise HTTPException(401, "send RECOURSE_DESK_TOKEN as a bearer token", challenge)
     try:
-        tickets = queries.exported(runtime.journal.database)
+        rows = queries.exported(runtime.journal.database)
     except StoreUnavailable as error:
         raise HTTPException(503, str(error)) from None
+    tickets = exports.records(rows, Deadlines(runtime.settings, runtime.journal.clock()))
     return Response(orjson.dumps(tickets), headers=HEADERS, media_type="application/json")

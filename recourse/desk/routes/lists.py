@@ -1,4 +1,4 @@
-"""The pages that list things: queues, search results and the service's cases."""
+"""The pages that list things: queues and search results."""
 
 from __future__ import annotations
 
@@ -7,12 +7,10 @@ from typing import Literal
 from fastapi import HTTPException, Response
 
 from lib.policy import Line
-from recourse.desk import queries
+from recourse.desk import exports, queries
 from recourse.desk.pages import HOME, download, page_routes, redirect
-from recourse.desk.spreadsheet import as_csv
 from recourse.desk.visit import Reading, Search, Visit
 from recourse.desk.wording import QUEUES
-from recourse.errors import ServiceUnavailable
 
 routes = page_routes()
 
@@ -34,8 +32,7 @@ def queue(
 @routes.get("/queues/{name}/csv")
 def queue_as_csv(visit: Reading, name: str) -> Response:
     tickets = queries.exported(visit.runtime.journal.database, _line(visit, name))
-    sheet = as_csv(queries.TICKET_COLUMNS, (ticket.values() for ticket in tickets))
-    return download(f"{name}-tickets.csv", sheet)
+    return download(f"{name}-tickets.csv", exports.sheet(tickets, visit.deadlines))
 
 
 @routes.get("/search")
@@ -44,15 +41,6 @@ def search(visit: Reading, q: Search = "", page: int = 1, filings_page: int = 1)
     tickets = queries.find_tickets(database, q, page)
     filings = queries.find_filings(database, q, filings_page)
     return visit.page("search.html", searched=q, tickets=tickets, filings=filings)
-
-
-@routes.get("/cases")
-def cases(visit: Reading, q: Search = "") -> Response:
-    try:
-        found, fault = visit.runtime.cases.cases(q), None
-    except ServiceUnavailable as error:
-        found, fault = [], str(error)
-    return visit.page("cases.html", section="cases", q=q, cases=found, fault=fault)
 
 
 def _line(visit: Visit, name: str) -> Line:

@@ -15,7 +15,7 @@ from recourse.journal.tickets import Note, Ticket
 from recourse.understanding.redaction import remove_card_secrets
 
 routes = page_routes()
-Check = Literal["look-up", "resend"]
+Check = Literal["look-up", "resend", "approve"]
 
 LONGEST_NOTE = 2000
 _NOTICES = {
@@ -27,6 +27,14 @@ _NOTICES = {
     "note": "Your note was added.",
     "cut": "Saved, without the card number, code or national number that your words held.",
     "resolved": "The ticket is resolved.",
+    "held": "This filing waits for approval, so nothing was sent.",
+    "declined": "This filing is declined, and was never sent.",
+    "decided": "This filing no longer waits for approval, so nothing was done. See its timeline.",
+}
+_BLANKS = {
+    "note": "Write the note first.",
+    "resolved": "Give a reason in order to resolve it.",
+    "declined": "Give a reason in order to decline it.",
 }
 
 
@@ -51,6 +59,10 @@ def add_note(
     ticket, tickets = _ticket(visit, reference), visit.runtime.journal.tickets
     if fault := _fault_in(text, act):
         return _ticket_page(visit, reference, 400, fault=fault, draft=text)
+    # Nothing is ever held again once it is decided, so this needs no lock.
+    if act == "resolved" and ticket.digest and _attempt(visit, ticket.digest).authority.held:
+        fault = "Approve or decline the filing first. You can still add your words as a note."
+        return _ticket_page(visit, reference, 409, fault=fault, draft=text)
     note = Note(visit.session.name, act, remove_card_secrets(text, in_doubt_too=False))
     if act == "note":
         tickets.add_note(ticket.reference, note)
@@ -58,6 +70,17 @@ def add_note(
         fault = "This ticket was already resolved. You can still add your words as a note."
         return _ticket_page(visit, reference, 409, fault=fault, draft=text)
     return redirect(f"{HOME}/tickets/{ticket.reference}", done=act if note.text == text else "cut")
+
+
+@routes.post("/tickets/{reference}/decline")
+def decline_ticket(visit: Acting, reference: Text, why: Annotated[Text, Form()] = "") -> Response:
+    ticket = _ticket(visit, reference)
+    return _decline(visit, ticket, _attempt(visit, ticket.digest or ""), why)
+
+
+@routes.post("/filings/{digest}/decline")
+def decline_filing(visit: Acting, digest: Text, why: Annotated[Text, Form()] = "") -> Response:
+    return _decline(visit, None, _attempt(visit, digest), why)
 
 
 @routes.post("/tickets/{reference}/{check}")
@@ -76,14 +99,32 @@ def check_filing(visit: Acting, digest: Text, check: Check) -> Response:
 def _check(visit: Visit, attempt: Attempt, check: Check) -> str:
     runtime = visit.runtime
     courier = Courier(runtime.journal.attempts, runtime.cases, actor=visit.session.name)
+    if check == "approve":
+        if not runtime.journal.attempts.approve(attempt, visit.session.name):
+            return "decided"
+        return courier.write(_attempt(visit, attempt.digest)).status
+    if attempt.authority.held:
+        return "held"
+    if attempt.refusal == "not_approved":
+        return "declined"
     if check == "look-up":
         return courier.look_up(attempt).status
     return courier.write(attempt).status if attempt.state == "pending" else "settled"
 
 
+def _decline(visit: Visit, ticket: Ticket | None, attempt: Attempt, why: str) -> Response:
+    if attempt.authority.held and (fault := _fault_in(why, "declined")):
+        return _page(visit, ticket, attempt, 400, why_fault=fault, why=why)
+    kept = remove_card_secrets(why, in_doubt_too=False)
+    declined = visit.runtime.journal.attempts.decline(attempt, visit.session.name, kept)
+    done = "decided" if not declined else "declined" if kept == why else "cut"
+    here = f"tickets/{ticket.reference}" if ticket else f"filings/{attempt.digest}"
+    return redirect(f"{HOME}/{here}", done=done)
+
+
 def _fault_in(text: str, act: str) -> str | None:
     if not text:
-        return "Write the note first." if act == "note" else "Give a reason in order to resolve it."
+        return _BLANKS[act]
     if len(text) > LONGEST_NOTE:
         return f"That is {len(text):,} characters, and a note holds {LONGEST_NOTE:,}."
     return None
@@ -100,6 +141,7 @@ def _page(
 ) -> Response:
     dossier = gather(visit.runtime.journal, ticket, attempt)
     blank = {"notice": None, "fault": None, "draft": "", "longest_note": LONGEST_NOTE}
+    blank |= {"why_fault": None, "why": ""}
     return visit.page("dossier.html", status, dossier=dossier, **(blank | values))
 
 
