@@ -1,9 +1,19 @@
 import pytest
 from playwright.async_api import expect
 
+from lib.policy import Policy
 from recourse.journal.tickets import CUSTOMER, Note
 from tests.support.browser import chromium_page
-from tests.support.desk import DESK_TOKEN, REQUEST_LOST, desk_at, dispute, open_journal, say, send
+from tests.support.desk import (
+    DESK_TOKEN,
+    REQUEST_LOST,
+    desk_at,
+    dispute,
+    hold,
+    open_journal,
+    say,
+    send,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -12,8 +22,13 @@ MARKUP = "<img src=x onerror=alert(1)><b>not mine</b>"
 
 @pytest.fixture
 def scene(tmp_path, service, without_encoder):
-    """A desk whose one ticket is a pending filing, with a request that only a person can meet."""
-    with open_journal(tmp_path) as journal, desk_at(journal, service.client) as visitor:
+    """A desk whose one dispute is a pending filing, with a request that only a person can meet."""
+    policy = Policy(debit_rules="us_debit", credit_rules="us_credit")
+    with (
+        open_journal(tmp_path, policy=policy) as journal,
+        desk_at(journal, service.client) as visitor,
+    ):
+        hold(journal)
         say(journal, "call-1", MARKUP, "unbroken" * 60)
         for said in (MARKUP, MARKUP, f"{MARKUP} please", "unbroken" * 60):
             journal.unanswered.record("call-1", said)
@@ -98,7 +113,7 @@ async def test_no_page_scrolls_sideways_in_a_narrow_window(scene):
     url, reference = scene
     async with chromium_page() as page:
         await sign_in(page, url)
-        lists = ("queues/disputes", "search", "cases", "questions")
+        lists = ("queues/disputes", "search", "cases", "cases/WS-RMA-7B20E4A9", "questions")
         for path in (*lists, f"tickets/{reference}", "sign-in"):
             await page.goto(f"{url}/desk/{path}")
             for width in (320, 700, 970):

@@ -1,5 +1,6 @@
 """A journal on a clock that tests move, with the desk and the bundled service on real ports."""
 
+import html
 import re
 from contextlib import ExitStack, closing, contextmanager
 from itertools import count
@@ -46,8 +47,10 @@ class Clock:
 
 
 @contextmanager
-def open_journal(state, database_url=None, **settings):
+def open_journal(state, database_url=None, policy=None, **settings):
     settings = Settings(state=state, database_url=database_url, desk_token=DESK_TOKEN, **settings)
+    if policy:
+        vars(settings)["policy"] = policy
     with closing(Database.open(SCHEMA, state, database_url)) as database:
         yield Journal(database, settings, Clock())
 
@@ -130,6 +133,17 @@ def send(journal, cases, filing, **given):
     Courier(journal.attempts, cases, ASSISTANT).write(attempt)
     ticket = journal.attempts.route(attempt, "case_not_recorded")
     return journal.attempts.get(attempt.digest), ticket
+
+
+def hold(journal, filing=None, **given):
+    """A return that waits for approval, and its ticket."""
+    attempt, _ = journal.attempts.begin(filing or sneaker_return(), authority(held=True, **given))
+    return attempt, journal.tickets.open_about(attempt.matter().key)
+
+
+def words_on(response):
+    """A page as it reads."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
 def ask_for_help(journal, words="get me a person", **given):

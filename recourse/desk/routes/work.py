@@ -9,6 +9,7 @@ from fastapi import Form, HTTPException, Response
 from recourse.desk.dossier import gather
 from recourse.desk.pages import HOME, page_routes, redirect
 from recourse.desk.visit import Acting, Reading, Text, Visit
+from recourse.errors import ServiceUnavailable
 from recourse.journal.attempt import Attempt
 from recourse.journal.courier import Courier
 from recourse.journal.tickets import Note, Ticket
@@ -142,7 +143,19 @@ def _page(
     dossier = gather(visit.runtime.journal, ticket, attempt)
     blank = {"notice": None, "fault": None, "draft": "", "longest_note": LONGEST_NOTE}
     blank |= {"why_fault": None, "why": ""}
-    return visit.page("dossier.html", status, dossier=dossier, **(blank | values))
+    worth = _worth(visit, attempt) if attempt and attempt.authority.held else None
+    return visit.page("dossier.html", status, dossier=dossier, worth=worth, **(blank | values))
+
+
+def _worth(visit: Visit, attempt: Attempt) -> str | None:
+    """What is to be approved. The journal holds no prices."""
+    filing = attempt.filing
+    try:
+        account = visit.runtime.cases.account(filing.customer_id)
+    except ServiceUnavailable:
+        return None
+    item = account.item(filing.subject_id) if account else None
+    return f"{item.price * filing.payload['quantity']:,} {item.currency}" if item else None
 
 
 def _ticket(visit: Visit, reference: str) -> Ticket:
