@@ -1,6 +1,6 @@
 import pytest
 
-from recourse.desk.routes import lists, questions, work
+from recourse.desk.routes import cases, lists, questions, work
 from recourse.desk.sessions import MOST_FAILURES, PAUSE_MINUTES, SESSION_SECONDS
 from recourse.desk.staff import Staff
 from recourse.desk.visit import SESSION_COOKIE
@@ -17,9 +17,9 @@ def staff(journal):
 
 
 def test_every_page_and_act_is_behind_the_sign_in(stranger):
-    for route in (*lists.routes.routes, *questions.routes.routes, *work.routes.routes):
+    for route in (r for pages in (cases, lists, questions, work) for r in pages.routes.routes):
         (method,) = route.methods
-        path = route.path.format(name="disputes", reference="R", digest="D", check="resend")
+        path = route.path_format.format(name="disputes", reference="R", digest="D", check="resend")
         response = stranger.request(method, path, follow_redirects=False)
         assert response.headers["location"].startswith("/desk/sign-in"), path
 
