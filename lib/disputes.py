@@ -79,7 +79,9 @@ def refunds_of(charge: Charge, account: Account) -> list[Charge]:
 
 def _is_one_merchant(refunder: str, seller: str) -> bool:
     """A refund's line often adds a word to the name, or drops the branch from it."""
-    one, other = (set(re.findall(r"[^\W\d_]+", name.casefold())) for name in (refunder, seller))
+    # Digits are a branch's number, unless they are all the name that there is.
+    word = r"[^\W\d_]+" if any(map(str.isalpha, seller)) else r"\w+"
+    one, other = (set(re.findall(word, name.casefold())) for name in (refunder, seller))
     one -= {"refund", "credit", "return", "reversal"} - other
     return bool(one and other) and (one <= other or other <= one)
 

@@ -18,7 +18,7 @@ def _annotate(review: Review) -> Case | Refusal:
         return case
     added = {name: note[name] for name in ("topic", "question", "text")}
     details = {**case.details, "notes": [*notes, added | {"at": review.now.isoformat()}]}
-    if note.get("reason_code") and not details.get("reason_code"):
+    if case.kind == "return" and note.get("reason_code") and not details.get("reason_code"):
         details["reason_code"] = note["reason_code"]
     return replace(case, details=details)
 

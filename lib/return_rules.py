@@ -118,8 +118,11 @@ def _authorize(review: Review) -> Case | Refusal:
 def _shipping(review: Review) -> dict[str, Any]:
     """A return joins the parcel that it names, for as long as that has not been sent."""
     policy, parcel = review.policy, review.filing.payload.get("parcel")
-    packed = (c for c in review.account.cases if parcel and c.details.get("parcel") == parcel)
-    if first := next((case for case in packed if amendable(case)), None):
+    packed = [c for c in review.account.cases if parcel and c.details.get("parcel") == parcel]
+    moved = (c for c in packed if c.details["stages"]["shipment"] != "not_shipped")
+    sent = {case.details["parcel_reference"] for case in moved}
+    waiting = (c for c in packed if amendable(c) and c.details["parcel_reference"] not in sent)
+    if first := next(waiting, None):
         return {name: first.details[name] for name in ("label", "drop_off_by", "parcel_reference")}
     link = policy.label_url.replace("{reference}", review.reference) if policy.label_url else None
     due = review.now.date() + timedelta(days=policy.drop_off_days)

@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 from urllib.parse import urlencode
@@ -17,7 +17,8 @@ from pydantic import ValidationError
 
 from lib.filing import Answer, Filing
 from lib.records import Account, Capability, Case, Customer
-from recourse.case_service.contract import Capabilities, OrderHolder, Problem, submission_body
+from recourse.case_service import sense
+from recourse.case_service.contract import OrderHolder, Problem, capabilities_in, submission_body
 from recourse.case_service.replies import Reading, Unreadable
 from recourse.errors import ServiceUnavailable
 from recourse.outbound import DeadlineTransport, UnusableNetwork, retry_after
@@ -73,7 +74,7 @@ class CaseClient:
             return Exchange(Answer("refused", key, reason="key_reused"), "HTTP 422")
         if reply.is_problem(400, "invalid_request"):
             return Exchange(Answer("refused", key, reason="invalid_request"), "HTTP 400")
-        return _settled(reply, (200, 201, 403), key, filing)
+        return _settled(reply, (200, 201, 403), key, filing, self._as_listed)
 
     def look_up(self, digest: str, key: str, filing: Filing) -> Exchange:
         whose = {"customer_id": filing.customer_id}
@@ -83,7 +84,7 @@ class CaseClient:
             return Exchange(Answer("pending", key, effects=None), str(error))
         if reply.is_problem(404, "no_such_key"):
             return Exchange(Answer("absent", key), "HTTP 404")
-        return _settled(reply, (200,), key, filing)
+        return _settled(reply, (200,), key, filing, self._as_listed)
 
     def account(self, customer_id: str) -> Account | None:
         reply = self._send("GET", "/account", params={"customer_id": customer_id})
@@ -92,7 +93,7 @@ class CaseClient:
         account = _parsed(reply, Reading.account)
         if {account.customer.customer_id, *(c.customer_id for c in account.cases)} != {customer_id}:
             raise ServiceUnavailable("the case service sent another customer's account")
-        return account
+        return replace(account, cases=tuple(map(self._as_listed, account.cases)))
 
     def can(self, capability: Capability) -> bool:
         """Whether the service says so. Until it has, it is sent only what every service takes."""
@@ -111,13 +112,17 @@ class CaseClient:
     def cases(self, search: str = "") -> list[Case]:
         """Staff who search for a case would take a gap in the answer to mean that it is unfiled."""
         reply = self._send("GET", "/cases", params={"search": search} if search else {})
-        return _parsed(reply, lambda reading: reading.cases(every=bool(search)))
+        found = _parsed(reply, lambda reading: reading.cases(every=bool(search)))
+        return list(map(self._as_listed, found))
 
     def vocabulary(self) -> list[str]:
         return _parsed(self._send("GET", "/vocabulary"), Reading.names)
 
     def close(self) -> None:
         self._http.close()
+
+    def _as_listed(self, case: Case) -> Case:
+        return sense.as_listed(case, self.can)
 
     def _ask_for_capabilities(self) -> None:
         try:
@@ -127,11 +132,7 @@ class CaseClient:
         if reply is None or reply.status >= 500 or reply.status in (408, 429):
             self._ask_again_at = time.monotonic() + _CAPABILITIES_RETRY_SECONDS
             return
-        try:
-            listed = Capabilities.model_validate_json(reply.body).capabilities
-        except ValidationError:
-            listed = []
-        self._capabilities = frozenset(listed if reply.status == 200 else ())
+        self._capabilities = capabilities_in(reply.status, reply.body)
         self._ask_again_at = time.monotonic() + CAPABILITIES_SECONDS
 
     def _send(
@@ -175,7 +176,13 @@ def body_of(response: httpx.Response) -> bytes:
     return bytes(content)
 
 
-def _settled(reply: _Reply, definite: tuple[int, ...], key: str, filing: Filing) -> Exchange:
+def _settled(
+    reply: _Reply,
+    definite: tuple[int, ...],
+    key: str,
+    filing: Filing,
+    as_listed: Callable[[Case], Case],
+) -> Exchange:
     """A definite answer needs the right status, a body that parses, and this filing's case."""
     detail, pending = f"HTTP {reply.status}", Answer("pending", key, effects=None)
     if reply.status not in definite:
@@ -187,6 +194,7 @@ def _settled(reply: _Reply, definite: tuple[int, ...], key: str, filing: Filing)
     case, recorded = outcome.case, outcome.outcome == "recorded"
     if not _is_about(case, filing, recorded):
         return Exchange(pending, f"{detail} without this filing's case")
+    case = as_listed(case) if case else None
     effects = int(recorded and not outcome.replay)
     reason = None if recorded else outcome.reason or "refused"
     return Exchange(Answer(outcome.outcome, key, case, reason, effects, outcome.replay), detail)

@@ -6,7 +6,15 @@ import re
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 from pydantic_core import to_json
 
 from lib.cards import CardChange
@@ -171,6 +179,42 @@ class _Details(BaseModel):
     model_config = ConfigDict(strict=True, extra="allow")
 
 
+def _iso_day(text: str) -> str:
+    date.fromisoformat(text)
+    return text
+
+
+def _iso_moment(text: str) -> str:
+    datetime.fromisoformat(text)
+    return text
+
+
+# Checked as the actions will read them, since pydantic also takes a Unix time.
+_Day = Annotated[str, AfterValidator(_iso_day), Field(json_schema_extra={"format": "date"})]
+_Moment = Annotated[
+    str, AfterValidator(_iso_moment), Field(json_schema_extra={"format": "date-time"})
+]
+
+# Any service may have fields of its own under these names, so each needs its capability.
+FURTHER_DETAILS: dict[str, Capability] = {
+    "notes": "notes",
+    "reason_code": "return_reasons",
+    "part": "partial_returns",
+    "parcel": "parcels",
+    "parcel_reference": "parcels",
+    "temporary": "freezes",
+    "replacement": "replacement_cards",
+    "replacement_due_on": "replacement_cards",
+}
+
+
+class CaseNote(_Details):
+    topic: str
+    question: str
+    text: str
+    at: _Moment
+
+
 class DisputeDetails(_Details):
     statement: str
     reason: DisputeReason
@@ -180,10 +224,19 @@ class DisputeDetails(_Details):
     original_transaction_id: str | None
     reported_at: datetime
     outcome: Verdict | None = Field(description="Null until the case's status is `decided`.")
+    notes: list[CaseNote] = Field([], description="With `notes`: the oldest first.")
 
 
 class CardBlockDetails(_Details):
     """Nothing is needed."""
+
+    temporary: bool = Field(False, description="With `freezes`: it can be lifted.")
+    replacement: Literal["requested", "sent"] | None = Field(
+        None, description="With `replacement_cards`: how far a new card has got."
+    )
+    replacement_due_on: _Day | None = Field(
+        None, description="With `replacement_cards`: when one that was sent should arrive."
+    )
 
 
 class Stages(_Details):
@@ -202,6 +255,15 @@ class ReturnDetails(_Details):
     stages: Stages
     label: str | None = Field(description="A link to the shipping label, or its code.")
     drop_off_by: date | None
+    notes: list[CaseNote] = Field([], description="With `notes`: the oldest first.")
+    reason_code: ReturnReason | None = Field(
+        None, description="With `return_reasons`: as submitted, or from the first note with one."
+    )
+    part: Count = Field(1, description="With `partial_returns`: as submitted.")
+    parcel: Id | None = Field(None, description="With `parcels`: as submitted.")
+    parcel_reference: Id | None = Field(
+        None, description="With `parcels`: the reference of the first return in its parcel."
+    )
 
 
 DETAILS: dict[CaseKind, type[BaseModel]] = {
@@ -209,6 +271,19 @@ DETAILS: dict[CaseKind, type[BaseModel]] = {
     "card_block": CardBlockDetails,
     "return": ReturnDetails,
 }
+
+
+def misfits(case: Case) -> set[str]:
+    """Those of its `FURTHER_DETAILS` that are not what the contract means by them."""
+    present, model = FURTHER_DETAILS.keys() & case.details.keys(), DETAILS[case.kind]
+    if not present:
+        return present
+    found = present - model.model_fields.keys()
+    try:
+        model.model_validate_json(to_json(dict(case.details)))
+    except ValidationError as error:
+        found |= present & {str(fault["loc"][0]) for fault in error.errors() if fault["loc"]}
+    return found
 
 
 def check_details(case: Case) -> None:
@@ -242,6 +317,15 @@ class Problem(BaseModel):
 
 class Capabilities(BaseModel):
     capabilities: list[str] = Field(description=f"Any of {', '.join(get_args(Capability))}.")
+
+
+def capabilities_in(status: int, body: bytes) -> frozenset[str]:
+    """A service without the route may answer it with anything."""
+    try:
+        listed = Capabilities.model_validate_json(body).capabilities
+    except ValidationError:
+        return frozenset()
+    return frozenset(listed if status == 200 else ())
 
 
 class BirthDateSearch(_Body):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -23,20 +23,31 @@ class Unreadable(ValueError):
     """The reply is no answer. The message names a field, and holds no value."""
 
 
-def _reader(shape: type[T], check: Callable[[T], T]) -> Callable[[object], T]:
+def _reader(shape: type[T], check: Callable[[T], T], **extras: type) -> Callable[[object], T]:
+    """One of the `extras` is left out unless it fits, since it may be a service's own field."""
     validate = TypeAdapter(shape).validator.validate_python
 
     def read(row: object) -> T:
+        if isinstance(row, dict):
+            for name, kind in extras.items():
+                if name in row and not isinstance(row[name], kind):
+                    row = _less(row, name)
         try:
             return check(validate(row))
         except ValidationError as error:
             first = error.errors()[0]
             field = ".".join(map(str, first["loc"]))
+            if field in extras and isinstance(row, dict):
+                return read(_less(row, field))
             raise Unreadable(f"{field}: {first['msg']}" if field else first["msg"]) from None
         except ValueError as error:
             raise Unreadable(str(error)) from None
 
     return read
+
+
+def _less(row: dict[str, Any], field: str) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if name != field}
 
 
 def _sound_holder(holder: OrderHolder) -> OrderHolder:
@@ -51,8 +62,9 @@ def _sound_outcome(outcome: Outcome) -> Outcome:
     return outcome
 
 
-_card, _charge = _reader(Card, sense.card), _reader(Charge, sense.charge)
-_item, _variant = _reader(Item, sense.item), _reader(Variant, sense.variant)
+_card, _charge = _reader(Card, sense.card), _reader(Charge, sense.charge, pending=bool)
+_item = _reader(Item, sense.item, category=str, purchased_on=str)
+_variant = _reader(Variant, sense.variant)
 _case, _name = _reader(Case, sense.case), _reader(str, sense.name)
 _customer, _named = _reader(Customer, sense.customer), _reader(Customer, sense.named_customer)
 _holder, _outcome = _reader(OrderHolder, _sound_holder), _reader(Outcome, _sound_outcome)
@@ -91,8 +103,7 @@ class Reading:
             with suppress(Unreadable):
                 variants.append(_variant(row | _NEVER_COUNTED))
         payments, credits = charges_and_refunds(charges)
-        refunds, _ = self._some("refunds", body.get("refunds") or [], _charge)
-        paid_back = (*credits, *(refund for refund in refunds if refund.amount > 0))
+        paid_back = (*credits, *_refunds(body.get("refunds")))
         return Account(customer, (*cards,), payments, (*items,), (*variants,), (*cases,), paid_back)
 
     def customers(self) -> list[Customer]:
@@ -138,6 +149,14 @@ class Reading:
                 self.faults.append(f"{title}[{number}]: {error}")
                 bad.append(row if isinstance(row, dict) else {})
         return found, bad
+
+
+def _refunds(rows: object) -> Iterator[Charge]:
+    """What does not fit is no fault, since a service may have a `refunds` of its own."""
+    for row in rows if isinstance(rows, list) else ():
+        with suppress(Unreadable):
+            if (refund := _charge(row)).amount > 0:
+                yield refund
 
 
 def _without_bad_words(person: object, required: tuple[str, ...] = ()) -> object:

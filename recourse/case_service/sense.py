@@ -7,13 +7,14 @@ ValueError that names a field and holds no value. Whatever the import accepts is
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
-from lib.records import Card, Case, Charge, Customer, Item, Variant
-from recourse.case_service.contract import check_details
+from lib.records import Capability, Card, Case, Charge, Customer, Item, Variant
+from recourse.case_service.contract import FURTHER_DETAILS, check_details, misfits
 
 LONGEST_ID, LONGEST_TEXT, LONGEST_LINK = 200, 2000, 8000
 _NO_OPTIONS = "Default Title"  # Shopify's name for the one variant of a plain product.
@@ -84,6 +85,10 @@ def item(found: Item) -> Item:
         delivered_on=found.delivered_on is None or found.delivered_on.year in _YEARS,
         quantity=1 <= found.quantity <= 1_000_000,
     )
+    if found.category and not is_text(found.category):
+        found = replace(found, category="")
+    if found.purchased_on and found.purchased_on.year not in _YEARS:
+        found = replace(found, purchased_on=None)
     return replace(found, variant="") if found.variant == _NO_OPTIONS else found
 
 
@@ -98,6 +103,7 @@ def variant(found: Variant) -> Variant:
 
 
 def case(found: Case) -> Case:
+    found = _with_sound_extras(found)
     check_details(found)
     details = found.details
     _require(
@@ -116,9 +122,31 @@ def case(found: Case) -> Case:
     return found if unchanged else replace(found, details={**details, **sound})
 
 
+def as_listed(found: Case, can: Callable[[Capability], bool]) -> Case:
+    """Less the fields that are a service's own, since it does not list their capability."""
+    present = (field for field in found.details if field in FURTHER_DETAILS)
+    return _without(found, [field for field in present if not can(FURTHER_DETAILS[field])])
+
+
 def name(found: str) -> str:
     _require(name=is_text(found))
     return found
+
+
+def _with_sound_extras(found: Case) -> Case:
+    found = _without(found, misfits(found))
+    parcel, due = found.details.get("parcel_reference"), found.details.get("replacement_due_on")
+    absurd = {
+        "parcel_reference": parcel and not _is_code(parcel, LONGEST_ID),
+        "replacement_due_on": due and date.fromisoformat(due).year not in _YEARS,
+    }
+    return _without(found, [field for field, is_absurd in absurd.items() if is_absurd])
+
+
+def _without(found: Case, fields: Collection[str]) -> Case:
+    if not fields:
+        return found
+    return replace(found, details={k: v for k, v in found.details.items() if k not in fields})
 
 
 def _require(**fields: object) -> None:

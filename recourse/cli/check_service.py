@@ -28,11 +28,15 @@ def check_service(
     if customer == other_customer:
         raise SettingsError("--customer and --other-customer must be two different customers")
     if not yes:
-        confirm(f"This files test cases for {customer} at {url}. Go on?", abort=True)
+        warning = f"This files test cases for {customer} at {url}, and may freeze a card of theirs."
+        confirm(f"{warning} Go on?", abort=True)
     findings = []
     for finding in examine(url, token, customer, other_customer):
-        findings.append(finding)
         name = f"{finding.line}: {finding.check}"
+        if finding.remark:
+            echo(f"note  {name}: {finding.remark}")
+            continue
+        findings.append(finding)
         echo(f"FAIL  {name}: {finding.breach}" if finding.breach else f"ok    {name}")
     failed = sum(finding.breach is not None for finding in findings)
     echo(f"{len(findings) - failed} of {len(findings)} checks passed.")

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import nullcontext
 from dataclasses import replace
 from itertools import count
+from typing import get_args
 
 from fastapi import FastAPI, Request
 from fastapi.encoders import jsonable_encoder
@@ -11,7 +12,7 @@ from fastapi.responses import JSONResponse
 
 from lib.filing import Refusal, Review
 from lib.policy import Policy
-from lib.records import Account
+from lib.records import Account, Capability
 from recourse.case_service.contract import SUBMISSION, filing_of
 from tests.case_service.harness import NOW, TOKEN
 
@@ -28,6 +29,7 @@ class FlawedService:
         self.app.post("/submissions")(self.submit)
         self.app.get("/submissions/{key}")(self.look_up)
         self.app.get("/account")(self.account)
+        self.app.get("/capabilities")(lambda: {"capabilities": get_args(Capability)})
 
     async def submit(self, request: Request):
         key = request.headers.get("Idempotency-Key")
@@ -82,12 +84,34 @@ class FlawedService:
             return Refusal("not_supported")
         if self.flaw == "ignores versions" and filing.kind.amends:
             filing = replace(filing, payload={**filing.payload, "version": 1})
-        decided = filing.kind.rule(Review(filing, account, Policy(), NOW, f"R{next(self.numbers)}"))
+        if self.flaw == "counts no other part" and filing.part > 1:
+            account = replace(account, cases=())
+        if self.flaw == "amends past the line" and filing.kind.amends:
+            named = (c for c in account.cases if c.reference == filing.payload["reference"])
+            account = replace(account, cases=tuple(named))
+        kept = {k: v for k, v in filing.payload.items() if self.flaw != f"drops {k}"}
+        if self.flaw == "knows no further reason":
+            kept |= {"reason": "other"}
+        review = Review(
+            replace(filing, payload=kept), account, Policy(), NOW, f"R{next(self.numbers)}"
+        )
+        decided = filing.kind.rule(review)
+        if filing.kind.annotates and not isinstance(decided, Refusal):
+            return self._noted(decided)
         if self.flaw == "gives no reference" and not isinstance(decided, Refusal):
             return replace(decided, reference="")
         if self.flaw == "has other details" and not isinstance(decided, Refusal):
             return replace(decided, details={"text": "A case."})
         return decided
+
+    def _noted(self, case):
+        held = case.details["notes"]
+        wrong = {
+            "keeps a note twice": {"notes": [*held, held[-1]]},
+            "puts a note in the statement": {"statement": held[-1]["text"]},
+        }
+        version = case.version + (self.flaw == "raises the version for a note")
+        return replace(case, version=version, details=case.details | wrong.get(self.flaw, {}))
 
     def _answer(self, key, replay, status=None):
         _, reason, case = self.keys[key]

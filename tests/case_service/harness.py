@@ -9,6 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 from recourse.case_service import schema
+from recourse.case_service.contract import SUBMISSION
 
 ROOT = Path(__file__).parents[2]
 BOOK = ROOT / "examples" / "book"
@@ -82,5 +83,17 @@ def change(case, kind, **payload):
     return submission(kind, case["subject_id"], case["customer_id"], **which, **payload)
 
 
-def amendment(case, resolution, sku=None):
-    return change(case, "amendment", resolution=resolution, replacement_sku=sku, quantity=1)
+def amendment(case, resolution, sku=None, quantity=1):
+    return change(case, "amendment", resolution=resolution, replacement_sku=sku, quantity=quantity)
+
+
+def note(case, text="I rang them.", **more):
+    words = {"topic": "addition", "question": "", "text": text} | more
+    about = (f"{case['kind']}_note", case["subject_id"], case["customer_id"])
+    return submission(*about, reference=case["reference"], **words)
+
+
+def decide(store, body):
+    """The case as it then stands, or the reason for a refusal."""
+    outcome = store.submit(secrets.token_hex(16), SUBMISSION.validate_python(body))
+    return outcome.reason or outcome.model_dump(mode="json")["case"]

@@ -1,6 +1,7 @@
 """What an import does to the store: all or nothing, repeatable, and beside a running service."""
 
 from decimal import Decimal
+from itertools import cycle
 
 import pytest
 
@@ -118,12 +119,21 @@ def test_the_service_can_file_at_every_step_before_the_save(store, database):
     assert len(contents(database)["submissions"]) == len(steps)
 
 
-def test_a_return_filed_during_the_import_wins_and_the_import_stops(store, database, tmp_path):
+@pytest.mark.parametrize(
+    ("filed", "row"),
+    [
+        (sending_back(), "R-1,A-7001-1,return,2026-10-20"),
+        (sending_back("A-7001-2", part=5), "R-1,A-7001-2,return,2026-10-20,,2"),
+    ],
+)
+def test_a_return_filed_during_the_import_wins_and_the_import_stops(
+    store, database, tmp_path, filed, row
+):
     def file_meanwhile(step, _):
         if step == "Saving":
-            store.submit("k", SUBMISSION.validate_python(sending_back()))
+            store.submit("k", SUBMISSION.validate_python(filed))
 
-    (tmp_path / "returns.csv").write_text(f"{RETURNS}R-1,A-7001-1,return,2026-10-20")
+    (tmp_path / "returns.csv").write_text(RETURNS + row)
     with pytest.raises(BookError, match="filed during the import"):
         load(tmp_path / "returns.csv", database, Hints(), progress=file_meanwhile)
     assert store.search("R-1", 1) == []
@@ -154,16 +164,80 @@ def new_amounts(database):
     ]
 
 
-def test_refunds_and_zeros_are_left_out_and_counted(add, database):
+def test_refunds_are_kept_and_cannot_be_disputed_and_zeros_are_left_out(add, database, service):
     report = add(transactions=charges("5", "-2", "0", "7.50"))
-    assert new_amounts(database) == [5, Decimal("7.5")]
-    assert report.notes == ["transactions.csv: refunds, credits and zeros left out: 2"]
+    assert new_amounts(database) == [5, -2, Decimal("7.5")]
+    assert report.notes == [
+        "transactions.csv: refunds and credits, which cannot be disputed: 1",
+        "transactions.csv: zeros left out: 1",
+    ]
+    assert [refund["amount"] for refund in service.account()["refunds"]] == ["2.00"]
+    assert service.refusal(dispute("N1", amount="2")) == "transaction_not_found"
 
 
 def test_a_file_of_mostly_negative_amounts_must_say_which_are_the_charges(add, database):
     assert "--charges negative" in refused(add, transactions=charges("-5", "2", "-7.50"))
     add(Hints(charges="negative"), transactions=charges("-5", "2", "-7.50", "0"))
-    assert new_amounts(database) == [5, Decimal("7.5")]
+    assert new_amounts(database) == [5, -2, Decimal("7.5")]
+
+
+def kiosk(headings="", cells=""):
+    return f"{CHARGES.strip()},{headings}\nN,K-501,2026-10-01,Kiosk,5,USD,{cells}"
+
+
+def test_a_charge_is_pending_until_a_later_file_shows_it_as_posted(add, store):
+    def refusal(key):
+        return store.submit(key, SUBMISSION.validate_python(dispute("N"))).reason
+
+    pending = [("pending", "yes"), ("Status", "PENDING"), ("status,pending", "posted,true")]
+    posted = [("pending", ""), ("status", "Posted"), ("status", "1"), ("", "")]
+    for n, (before, after) in enumerate(zip(cycle(pending), posted)):
+        add(transactions=kiosk(*before))
+        assert refusal(f"early-{n}") == "charge_pending"
+        assert counts(add(transactions=kiosk(*after))) == {"transactions": (0, 1, 0)}
+    assert refusal("posted") is None
+
+
+def test_a_status_is_explained_and_a_bad_pending_is_named(add):
+    assert "is taken as posted" in add(transactions=kiosk("status", "settled")).notes[0]
+    assert "column pending: 'soon' is neither" in refused(
+        add, transactions=kiosk("pending", "soon")
+    )
+
+
+def test_a_heading_stands_in_only_for_a_column_that_is_absent(add, database):
+    report = add(
+        items="item_id,order_id,customer_id,product_id,name,price,currency,delivered_on,"
+        f"Product Type,Category,Order Date\nZ,O,{MAREN},P,Cap,9,USD,,Caps,Hats,21 Oct 2026"
+    )
+    row = contents(database)["items"][-1]
+    assert (row["category"], str(row["purchased_on"])) == ("Hats", "2026-10-21")
+    assert report.notes == ["items.csv: columns not used: 'Product Type'"]
+
+
+def mugs(*quantities):
+    rows = (f"R-{n},A-7001-2,return,2026-10-2{n},,{q}\n" for n, q in enumerate(quantities))
+    return RETURNS + "".join(rows)
+
+
+def test_a_line_takes_several_returns_until_all_its_units_are_back(add, service):
+    assert "so 5 would go back of the 4 bought" in refused(add, returns=mugs(1, 2))
+    add(returns=mugs(1))
+    assert counts(add(returns=mugs(1, 1))) == {"returns": (1, 0, 1)}
+    parts = {c["reference"]: c["details"].get("part") for c in service.account()["cases"]}
+    assert parts == {"RMA-3301": None, "R-0": 2, "R-1": 3}
+    assert "row 4, column item_id" in refused(add, returns=mugs(1, 1, 1))
+    assert service.refusal(sending_back("A-7001-2", part=4)) == "quantity_out_of_range"
+
+
+def test_imported_returns_take_the_parts_that_are_free(add, store, database):
+    store.submit("k", SUBMISSION.validate_python(sending_back("A-7001-2", part=3)))
+    add(
+        items="item_id,order_id,customer_id,product_id,name,price,currency,delivered_on,quantity\n"
+        f"A-7001-2,A-7001,{MAREN},P-MUG,Mug,9,USD,2026-10-16,5",
+        returns=mugs(1, 1),
+    )
+    assert [case.part for case in store.search("A-7001-2", 9)] == [4, 2, 3, 1]
 
 
 def test_an_imported_return_is_a_case_of_the_items_owner(add, service):
@@ -179,7 +253,7 @@ def test_an_imported_return_is_a_case_of_the_items_owner(add, service):
         ("R-1,A-404,return,2026-10-20", "'A-404' is not in items"),
         ("R-1,A-7001-2,return,2026-10-20", "already has the return RMA-3301"),
         ("RMA-3301,A-7001-1,return,2026-10-20", "already the reference"),
-        ("R-1,A-7001-1,return,2026-10-20\nR-2,A-7001-1,return,2026-10-20", "is in row 2 too"),
+        ("R-1,A-7001-1,return,2026-10-20\nR-2,A-7001-1,return,2026-10-20", "an earlier row too"),
         ("R-1,A-7001-1,return,2026-10-20,,2", "more than the 1 bought"),
         (f"R-1,A-7001-1,return,2026-10-20,{TEAL}", "resolution is not exchange"),
         ("R-1,A-7001-1,exchange,2026-10-20,S-MUG-SLATE", "not a variant of the item's product"),

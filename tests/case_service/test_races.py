@@ -5,7 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 from recourse.case_service.contract import SUBMISSION
-from tests.case_service.harness import MAREN, YUNA, amendment, contents, dispute, sending_back
+from tests.case_service.harness import (
+    MAREN,
+    YUNA,
+    amendment,
+    change,
+    contents,
+    decide,
+    dispute,
+    note,
+    sending_back,
+    submission,
+)
 
 
 def race(store, bodies, key=None):
@@ -59,3 +70,40 @@ def test_of_two_amendments_to_one_version_only_one_is_applied(store, database):
     outcomes = race(store, [amendment(case, "exchange", "S-PARKA-TEAL-L") for _ in range(6)])
     assert reasons(outcomes) == ["case_changed"] * 5 + ["recorded"]
     assert contents(database)["cases"][-1]["version"] == 2
+
+
+def test_parts_and_amendments_that_race_never_exceed_the_line(store, add):
+    lines = [f"L{n}" for n in range(4)]
+    add(
+        items="item_id,order_id,customer_id,product_id,name,price,currency,delivered_on,quantity\n"
+        + "".join(f"{line},O,{MAREN},P,Cup,9,USD,2026-10-20,4\n" for line in lines)
+    )
+    for line in lines:
+        held = [decide(store, sending_back(line, part=part)) for part in (1, 2)]
+        more = [amendment(case, "return", quantity=2) for case in held]
+        outcomes = race(store, more + [sending_back(line, part=part) for part in (3, 4, 5)])
+        assert reasons(outcomes) == ["quantity_out_of_range"] * 3 + ["recorded"] * 2
+        assert sum(case.details["quantity"] for case in store.search(line, 9)) == 4
+
+
+def test_notes_that_race_with_an_amendment_are_all_kept_once(store):
+    case = decide(store, sending_back())
+    notes = [note(case, text) for text in "aabbcc"]
+    outcomes = race(store, [*notes, amendment(case, "exchange", "S-PARKA-TEAL-L")])
+    (stored,) = store.search(case["reference"], 1)
+    assert reasons(outcomes) == ["recorded"] * 7
+    assert sorted(held["text"] for held in stored.details["notes"]) == ["a", "b", "c"]
+    assert (stored.version, stored.details["resolution"]) == (2, "exchange")
+
+
+def test_returns_that_race_into_one_parcel_share_it(store):
+    mugs = [sending_back("A-7001-2", part=part, parcel="P") for part in (2, 3)]
+    outcomes = race(store, [sending_back(parcel="P"), *mugs])
+    (shared,) = {outcome.case.details["parcel_reference"] for outcome in outcomes}
+    assert shared in {outcome.case.reference for outcome in outcomes}
+
+
+def test_a_freeze_is_lifted_or_made_final_but_not_both(store):
+    frozen = decide(store, submission("card_block", "K-501", temporary=True))
+    changes = [change(frozen, "card_change", change=c) for c in ("unfreeze", "block") * 3]
+    assert reasons(race(store, changes)).count("recorded") == 1

@@ -4,10 +4,12 @@ import itertools
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from typing import get_args
 
 import httpx
 
 from lib import demo, disputes, returns
+from lib.records import Capability
 from recourse.case_service import schema as case_schema
 from recourse.case_service.client import CaseClient
 from recourse.case_service.contract import SUBMISSION
@@ -100,6 +102,8 @@ class Rig:
         return self._opened[-1]
 
     def _carry(self, request):
+        if request.url.path == "/capabilities":
+            return httpx.Response(200, json={"capabilities": get_args(Capability)})
         self.requests.append(request)
         fault = self.faults.pop(0) if self.faults else None
         if isinstance(fault, httpx.Response):

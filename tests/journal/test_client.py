@@ -2,6 +2,7 @@ import time
 from contextlib import closing
 from dataclasses import asdict, replace
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import httpx
 import orjson
@@ -10,7 +11,7 @@ import pytest
 from lib import demo
 from lib.filing import Filing
 from lib.return_rules import AMENDMENT
-from recourse.case_service.client import CaseClient
+from recourse.case_service.client import CAPABILITIES_SECONDS, CaseClient
 from recourse.errors import ServiceUnavailable
 from recourse.outbound import LONGEST_RETRY_AFTER
 from tests.journal.rig import ACCOUNTS
@@ -105,3 +106,39 @@ def test_a_retry_after_date_is_in_utc_wherever_we_run():
     later = time.time() + 1800
     for header in (formatdate(later, usegmt=True), time.asctime(time.gmtime(later))):
         assert wait_for(header) == pytest.approx(1800, abs=600)
+
+
+def test_a_service_can_do_just_what_it_lists():
+    with answering(200, {"capabilities": ["notes", "their own"], "version": 2}) as client:
+        assert (client.can("notes"), client.can("freezes")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        *((status, {"capabilities": ["notes"]}) for status in (302, 401, 404, 500)),
+        *((200, body) for body in (b"<html>", b"", ["notes"], {"capabilities": "notes"})),
+    ],
+)
+def test_any_other_answer_lists_nothing(status, body):
+    with answering(status, body) as client:
+        assert not client.can("notes")
+
+
+@pytest.mark.parametrize("outage", [httpx.Response(503), httpx.Response(429), None])
+def test_the_list_is_kept_for_a_minute_and_through_an_outage(monkeypatch, outage):
+    replies = [httpx.Response(200, json={"capabilities": ["notes"]}), outage, httpx.Response(404)]
+    clock = SimpleNamespace(monotonic=lambda: now, time=time.time)
+    monkeypatch.setattr("recourse.case_service.client.time", clock)
+
+    def answer(_):
+        if (reply := replies.pop(0)) is None:
+            raise httpx.ReadTimeout("no reply")
+        return reply
+
+    seen, now = [], 0
+    with closing(CaseClient("http://localhost", "t", 60, httpx.MockTransport(answer))) as client:
+        for wait in (0, CAPABILITIES_SECONDS - 1, 1, 4, 1):
+            now += wait
+            seen.append((client.can("notes"), len(replies)))
+    assert seen == [(True, 2), (True, 2), (True, 1), (True, 1), (False, 0)]

@@ -1,33 +1,49 @@
-"""A journal as the first release wrote it."""
+"""The two stores as the first release wrote them."""
 
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 
 import pytest
 import sqlalchemy as sa
 
+from recourse.case_service import book
+from recourse.case_service import schema as case_schema
 from recourse.database import Database, Schema
 from recourse.journal import Journal, lockouts
 from recourse.journal.schema import SCHEMA
 from recourse.settings import Settings
 from tests.journal.test_lockouts import attempt_by_name
 
-SAMPLES = {str: "text", int: 7, float: 1.5, bool: True, dict: {"words": "é"}}
+SAMPLES = {
+    str: "text",
+    int: 7,
+    float: 1.5,
+    bool: True,
+    dict: {"words": "é"},
+    date: date(2026, 1, 2),
+}
 
 
 @pytest.fixture
-def released(tmp_path, database_url):
+def schema():
+    return SCHEMA
+
+
+@pytest.fixture
+def released(tmp_path, database_url, schema):
     (revisions := tmp_path / "revisions").mkdir()
-    shutil.copy(SCHEMA.revisions / "0001_first.py", revisions)
-    with closing(Database.open(Schema("journal", revisions), tmp_path, database_url)) as database:
+    shutil.copy(schema.revisions / "0001_first.py", revisions)
+    with closing(Database.open(Schema(schema.name, revisions), tmp_path, database_url)) as database:
         yield database
 
 
 @pytest.fixture
 def tables(released):
     found = sa.MetaData()
-    found.reflect(released.engine, only=lambda name, _: name != "journal_version")
+    found.reflect(released.engine, only=lambda name, _: not name.endswith("_version"))
     return found.tables
 
 
@@ -46,7 +62,8 @@ def insert(database, table, **values):
         connection.execute(table.insert(), row)
 
 
-def test_every_row_is_kept(released, tables, upgrade):
+@pytest.mark.parametrize("schema", [SCHEMA, case_schema.SCHEMA], ids=["journal", "cases"])
+def test_every_row_is_kept(released, tables, schema):
     def contents():
         with released.read() as connection:
             return {name: connection.execute(t.select()).all() for name, t in tables.items()}
@@ -54,9 +71,31 @@ def test_every_row_is_kept(released, tables, upgrade):
     for table in tables.values():
         insert(released, table)
     before = contents()
-    upgrade()
+    released.migrate(schema)
     assert contents() == before
     assert all(before.values())
+
+
+@pytest.mark.parametrize("schema", [case_schema.SCHEMA])
+def test_its_charges_have_posted_and_its_items_have_no_category(released, tables, schema):
+    money = {"transactions": {"amount": "5.00"}, "items": {"price": "9.00"}}
+    for name, table in tables.items():
+        insert(released, table, **money.get(name, {}))
+    released.migrate(schema)
+    with released.read() as connection:
+        account = book.account(connection, "text")
+    (charge,), (item,), (case,) = account.charges, account.items, account.cases
+    assert (charge.amount, charge.pending) == (Decimal(5), False)
+    assert (item.category, item.purchased_on, case.part) == ("", None, 1)
+
+
+def test_its_pending_filing_needs_no_approval_and_keeps_its_place(released, tables, upgrade):
+    about = {"kind": "card_block", "state": "pending", "live_subject": "card_block:text"}
+    insert(released, tables["attempts"], **about, payload={}, reported_at=None)
+    attempts = upgrade().attempts
+    due = attempts.claim_due()
+    assert not due.authority.held
+    assert attempts.begin(due.filing, replace(due.authority, consent_id="new")) == (due, False)
 
 
 def test_the_id_that_it_stored_keeps_its_own_reply(released, tables, upgrade):

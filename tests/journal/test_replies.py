@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
+from typing import get_args
 
 import httpx
 import orjson
@@ -11,8 +12,11 @@ import pytest
 from lib import demo, return_rules
 from lib.disputes import DISPUTE
 from lib.filing import Filing
+from lib.kinds import KINDS
 from lib.policy import Policy
+from lib.records import Capability
 from recourse.case_service.client import LARGEST_BODY, CaseClient
+from recourse.case_service.contract import FURTHER_DETAILS
 from recourse.errors import ServiceUnavailable
 from tests.journal.rig import ACCOUNTS
 from tests.support.assistant import PRIYA
@@ -27,10 +31,15 @@ def wire(record):
     return orjson.loads(orjson.dumps(record, default=str))
 
 
-def answering(body):
+def answering(body, capabilities=()):
     content = body if isinstance(body, bytes) else orjson.dumps(body)
-    reply = httpx.MockTransport(lambda _: httpx.Response(200, content=content))
-    return closing(CaseClient("http://localhost", "token", 60, reply))
+
+    def reply(request):
+        if request.url.path == "/capabilities":
+            return httpx.Response(200, json={"capabilities": capabilities})
+        return httpx.Response(200, content=content)
+
+    return closing(CaseClient("http://localhost", "token", 60, httpx.MockTransport(reply)))
 
 
 def read(account, rows=None, at=0, **changes):
@@ -82,6 +91,83 @@ def test_the_log_holds_no_value(caplog):
     read(BANK, "cards", last_four="private")
     assert len(caplog.records) == 2
     assert "private" not in str([vars(record) for record in caplog.records])
+
+
+@pytest.mark.parametrize(
+    ("account", "rows", "field", "values"),
+    [
+        (BANK, "charges", "pending", [None, "yes", "true", 1, 12.5, [], {"since": "May"}]),
+        (SHOP, "items", "category", [*BLANK_OR_ABSURD, ["hats"]]),
+        (SHOP, "items", "purchased_on", [*BLANK_OR_ABSURD, 0, "0001-01-01", "2026-02-30"]),
+    ],
+)
+def test_a_bad_value_in_a_later_field_is_left_out(account, rows, field, values, caplog):
+    for value in values:
+        assert read(account, rows, **{field: value}) == account, value
+    assert caplog.records == []
+
+
+def test_a_sound_purchase_date_is_kept():
+    assert read(SHOP, "items", purchased_on="1991-08-17").items[0].purchased_on == BORN
+
+
+@pytest.mark.parametrize("refunds", [3, "none", {"total": 3}, [7, {"id": "theirs"}]])
+def test_refunds_of_a_services_own_are_no_fault(refunds, caplog):
+    with answering(wire(BANK) | {"refunds": refunds}) as client:
+        assert client.account(demo.CARDHOLDER) == BANK
+    assert caplog.records == []
+
+
+BLOCK = replace(RETURN, kind="card_block", details={})
+NOTE = {"topic": "addition", "question": "", "text": "Hello", "at": "2026-10-08T12:00:00+00:00"}
+SOUND = [
+    (RETURN, {"notes": [NOTE], "reason_code": "faulty", "part": 2}),
+    (RETURN, {"parcel": "P", "parcel_reference": "R-1"}),
+    (BLOCK, {"temporary": True, "replacement": "sent", "replacement_due_on": "2026-10-15"}),
+]
+
+
+def further_details(case, further, capabilities):
+    """What is left of them, which is the same by every route that shows a case."""
+    sent = wire(replace(case, details={**case.details, **further}))
+    filing = Filing(KINDS[case.kind], case.customer_id, case.subject_id, {})
+    with answering(wire(SHOP) | {"cases": [sent]}, capabilities) as client:
+        (found,) = client.account(demo.SHOPPER).cases
+    with answering([sent], capabilities) as client:
+        assert client.cases() == [found]
+    with answering({"outcome": "recorded", "case": sent}, capabilities) as client:
+        for ask in (client.write, client.look_up):
+            assert ask("digest", "key", filing).answer.case == found
+    return {name: value for name, value in found.details.items() if name not in case.details}
+
+
+@pytest.mark.parametrize(("case", "further"), SOUND)
+def test_a_further_detail_is_read_only_with_its_own_capability(case, further):
+    assert further_details(case, further, []) == {}
+    for name, value in further.items():
+        assert further_details(case, further, [FURTHER_DETAILS[name]])[name] == value
+        others = [each for each in get_args(Capability) if each != FURTHER_DETAILS[name]]
+        assert name not in further_details(case, further, others)
+
+
+@pytest.mark.parametrize("case", [RETURN, BLOCK])
+@pytest.mark.parametrize("capabilities", [(), get_args(Capability)])
+def test_a_further_detail_of_another_type_costs_no_case(case, capabilities):
+    for value in ("", "x" * 9000, 0, 1.5, ["a"], [{"text": 1}], {"a": 1}):
+        assert further_details(case, dict.fromkeys(FURTHER_DETAILS, value), capabilities) == {}
+
+
+@pytest.mark.parametrize(
+    ("case", "further"),
+    [
+        (RETURN, {"temporary": True, "parcel_reference": "null", "part": "2"}),
+        (RETURN, {"notes": [NOTE | {"at": "1790000000"}]}),
+        (BLOCK, {"part": 2, "replacement_due_on": "0001-01-01"}),
+        (BLOCK, {"temporary": "no", "replacement_due_on": "1790035200"}),
+    ],
+)
+def test_a_further_detail_that_makes_no_sense_is_left_out(case, further):
+    assert further_details(case, further, get_args(Capability)) == {}
 
 
 @pytest.mark.parametrize("amount", ["-55.00", "0", "-0.00"])

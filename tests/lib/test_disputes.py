@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -144,3 +145,32 @@ def test_a_card_is_blocked_once_and_only_by_its_owner(bank):
     assert first["block_reference"].startswith("NB-BLK-")
     assert second == first | {"effects": 0, "replay": True}
     assert cards.block_card(bank, DANIEL, "NB-CARD-6101", "c")["reason"] == "card_not_found"
+
+
+@pytest.mark.parametrize(
+    ("seller", "refund", "is_told"),
+    [
+        ("Lantern Books", {}, True),
+        ("Lantern Books", {"amount": Decimal(1)}, True),
+        ("Lantern Books", {"merchant": "REFUND LANTERN BOOKS"}, True),
+        ("Lantern Books Leeds 0417", {"merchant": "Lantern Books 9"}, True),
+        ("Credit Karma", {"merchant": "Credit Karma refund"}, True),
+        ("76", {}, True),
+        ("76", {"merchant": "7-11"}, False),
+        ("Lantern Books", {"merchant": "Lantern Cafe"}, False),
+        ("Lantern Books", {"merchant": "Refund"}, False),
+        ("Lantern Books", {"amount": Decimal(10**6)}, False),
+        ("Lantern Books", {"currency": "EUR"}, False),
+    ],
+)
+def test_a_refund_may_be_for_a_charge_of_its_merchant_that_covers_it(bank, seller, refund, is_told):
+    charge = replace(bank.transactions[GROCER], merchant=seller)
+    account = replace(bank.account(PRIYA), refunds=(replace(charge, **refund),))
+    assert bool(disputes.refunds_of(charge, account)) == is_told
+
+
+def test_a_refund_on_another_card_or_an_earlier_day_is_not_for_it(bank):
+    charge, other = bank.transactions[GROCER], bank.transactions[ACK_LOST].card
+    before, after = (replace(charge, date=charge.date + timedelta(days)) for days in (-1, 1))
+    account = replace(bank.account(PRIYA), refunds=(before, replace(charge, card=other), after))
+    assert disputes.refunds_of(charge, account) == [after]

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import replace
-from threading import Barrier
 
 from lib.records import Case
-from recourse.case_service.conformance.remote import Reply, new_key, require
+from recourse.case_service.conformance.remote import new_key, require
 from recourse.case_service.conformance.trial import Trial, withdrawal
 
 RACERS = 8
@@ -73,14 +71,14 @@ def lookup(trial: Trial) -> None:
 
 def same_key_at_once(trial: Trial) -> None:
     what = "one of several copies sent at once"
-    cases = [reply.recorded(what) for reply in _race(trial, [new_key()] * RACERS)]
+    cases = [reply.recorded(what) for reply in trial.race([(new_key(), trial.filing)] * RACERS)]
     require(len({case.reference for case in cases}) == 1, "the copies got different references")
     _require_only(trial, cases[0])
 
 
 def different_keys_at_once(trial: Trial) -> None:
     what = "one of several filings sent at once"
-    replies = _race(trial, [new_key() for _ in range(RACERS)])
+    replies = trial.race([(new_key(), trial.filing) for _ in range(RACERS)])
     won = [reply for reply in replies if reply.outcome(what).outcome == "recorded"]
     require(len(won) == 1, f"{len(won)} filings about one subject were recorded, not 1")
     _require_only(trial, won[0].recorded(what))
@@ -132,20 +130,6 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
         ownership,
     )
 }
-
-
-def _race(trial: Trial, keys: Sequence[str]) -> list[Reply]:
-    """The definite replies. 409 is a fair answer to a request that meets another in flight."""
-    start = Barrier(len(keys))
-
-    def send(key: str) -> Reply:
-        start.wait()
-        return trial.remote.submit(key, trial.filing)
-
-    with ThreadPoolExecutor(len(keys)) as pool:
-        replies = [reply for reply in pool.map(send, keys) if reply.status != 409]
-    require(replies, "every request sent at once got HTTP 409")
-    return replies
 
 
 def _require_only(trial: Trial, case: Case) -> None:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from lib.filing import Filing
 from lib.records import Account, Case
 from recourse.case_service.client import body_of, transport_to
-from recourse.case_service.contract import Outcome, Problem, submission_body
+from recourse.case_service.contract import Outcome, Problem, capabilities_in, submission_body
 from recourse.case_service.replies import Reading, Unreadable
 from recourse.errors import RecourseError, ServiceUnavailable
 
@@ -107,6 +107,14 @@ class Remote:
     def ask_for_account(self, customer_id: str, *, signed: bool = True) -> Reply:
         headers = self._bearer if signed else {}
         return self._send("GET", "/account", headers, params={"customer_id": customer_id})
+
+    def capabilities(self) -> frozenset[str]:
+        """Having none is no breach, however the service turns the request away."""
+        try:
+            reply = self._send("GET", "/capabilities", self._bearer)
+        except Breach:
+            return frozenset()
+        return capabilities_in(reply.status, reply.body)
 
     def close(self) -> None:
         self._http.close()

@@ -89,6 +89,11 @@ def yes_or_no(cell: Cell, hints: Hints) -> bool:
     return word in _YES
 
 
+def says_pending(cell: Cell, _: Hints) -> bool:
+    """Any other status is let through, since each bank has its own words for a posted charge."""
+    return isinstance(cell, str) and plain(cell).rstrip(".") == "pending"
+
+
 def one_of(*choices: str) -> Reader:
     def read(cell: Cell, hints: Hints) -> str:
         word = re.sub("[ -]", "_", lower_case(cell, hints))

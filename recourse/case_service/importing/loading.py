@@ -94,13 +94,15 @@ def _save(staging: Staging, sources: Sequence[Source], database: Database) -> No
     if database.is_sqlite:
         staging.connection.exec_driver_sql("BEGIN IMMEDIATE")
     hold(staging.connection, "import")
+    if RETURNS.name in staging.tables:
+        returns.hold_lines(staging)
     try:
         for source in sources:
             if source.table is RETURNS:
                 returns.merge(staging)
             else:
                 merging.merge(staging, source)
-    except IntegrityError:
+    except (IntegrityError, returns.Overtaken):
         raise BookError(
             "Nothing was imported: one of the book's returns was filed during the import."
             " Run it again to see which"
@@ -115,5 +117,7 @@ def _notes(book: Book) -> Iterator[str]:
         name = source.sheet.name
         if source.unknown:
             yield f"{name}: columns not used: {', '.join(map(quoted, source.unknown))}"
+        if source.heading("pending") == "status":
+            yield f"{name}: a charge with any status but 'pending' is taken as posted"
         if source.sheet.caveat:
             yield f"{name}: {source.sheet.caveat}"

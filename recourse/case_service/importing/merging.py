@@ -11,7 +11,9 @@ from recourse.case_service import schema
 from recourse.case_service.importing.problems import BookError, Problems
 from recourse.case_service.importing.sources import Source
 from recourse.case_service.importing.staging import Staging
-from recourse.case_service.importing.tables import STOCK
+
+# A new count has no old time, and a charge that a later file does not call pending has posted.
+_PASSING = ("observed_at", "pending")
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,6 @@ def _sides(staging: Staging, source: Source) -> tuple[sa.Table, sa.Table, str]:
 
 
 def _updated(source: Source) -> list[str]:
-    """A column that the file lacks keeps its stored values, but a new count has no old time."""
-    names = [column.name for column in source.table.columns[1:]]
-    return names if source.table is STOCK else [name for name in names if name in source.positions]
+    """A column that the file lacks keeps its stored values, unless they were only of their day."""
+    names = (column.name for column in source.table.columns[1:])
+    return [name for name in names if name in source.positions or name in _PASSING]

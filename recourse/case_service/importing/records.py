@@ -63,7 +63,9 @@ class _Field:
     """One column of one sheet. The first ambiguous cell has it consult the whole column."""
 
     def __init__(self, source: Source, column: Column) -> None:
-        self.column, self._source, self._hints = column, source, source.sheet.hints
+        read = column.stand_ins.get(source.heading(column.name) or "", column.read)
+        self.column = replace(column, read=read)
+        self._source, self._hints = source, source.sheet.hints
         self._at, self._surveyed = source.positions[column.name], False
         self.read = lru_cache(maxsize=4096, typed=True)(self._read)
 

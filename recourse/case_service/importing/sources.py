@@ -33,6 +33,10 @@ class Source:
     def missing(self) -> list[str]:
         return [name for name in self.table.required if name not in self.positions]
 
+    def heading(self, column: str) -> str | None:
+        at = self.positions.get(column)
+        return None if at is None else simplified(self.header[at])
+
     @property
     def unknown(self) -> list[str]:
         others = (cell for at, cell in enumerate(self.header) if at not in self.positions.values())
@@ -128,9 +132,7 @@ def _recognise(sheet: Sheet) -> Source | None:
 
 def _as_table(table: Table, sheet: Sheet, top: Sequence[Row]) -> Source:
     def headed_by(row: Row) -> Source:
-        columns = (table.headings.get(simplified(cell)) for cell in row[1])
-        positions = {column.name: at for at, column in enumerate(columns) if column}
-        return Source(table, sheet, row[0], row[1], positions)
+        return Source(table, sheet, row[0], row[1], table.positions(row[1]))
 
     return max(map(headed_by, top), key=lambda source: len(source.positions))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -44,7 +44,7 @@ class Staging:
         # PostgreSQL gathers no statistics on a temporary table unless it is asked to.
         self.connection.exec_driver_sql(f"ANALYZE {staged.name}")
 
-    def stream(self, query: sa.Select[Any]) -> Iterable[sa.Row[Any]]:
+    def stream(self, query: sa.Select[Any]) -> sa.CursorResult[Any]:
         return self.connection.execute(query.execution_options(yield_per=BATCH))
 
     def count(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> int:

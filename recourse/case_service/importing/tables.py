@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -15,7 +16,10 @@ from recourse.case_service.importing.cells import Cell, Reader, identifier, one_
 
 @dataclass(frozen=True)
 class Column:
-    """`needs` is a value in every row, just the heading, or nothing at all."""
+    """`needs` is a value in every row, just the heading, or nothing at all.
+
+    `stand_ins` are headings to fall back on, each with its reader. A file may have them as well.
+    """
 
     name: str
     read: Reader = identifier
@@ -23,6 +27,7 @@ class Column:
     default: Any = None
     aliases: tuple[str, ...] = ()
     refers_to: tuple[str, ...] = ()
+    stand_ins: Mapping[str, Reader] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,15 @@ class Table:
     @cached_property
     def headings(self) -> dict[str, Column]:
         return {simplified(name): c for c in self.columns for name in (c.name, *c.aliases)}
+
+    def positions(self, header: Sequence[Cell]) -> dict[str, int]:
+        """The place of each column that the header names."""
+        headings = list(map(simplified, header))
+        found = {c.name: at for at, name in enumerate(headings) if (c := self.headings.get(name))}
+        for column in self.columns:
+            for name in filter(headings.__contains__, column.stand_ins):
+                found.setdefault(column.name, headings.index(name))
+        return found
 
     def is_called(self, title: str) -> bool:
         return simplified(title).removesuffix("s") == self.name.removesuffix("s")
@@ -87,7 +101,7 @@ TRANSACTIONS = Table(
         Column("merchant", text),
         Column("amount", numbers.amount),
         Column("currency", numbers.currency),
-        _optional("pending", cells.yes_or_no, False),
+        _optional("pending", cells.yes_or_no, False, stand_ins={"status": cells.says_pending}),
     ),
 )
 ITEMS = Table(
@@ -104,8 +118,12 @@ ITEMS = Table(
         Column("delivered_on", dates.day, "heading"),
         _optional("final_sale", cells.yes_or_no, False),
         _optional("quantity", numbers.units_bought, 1, aliases=("qty",)),
-        _optional("category", text, "", aliases=("product type",)),
-        _optional("purchased_on", dates.day, aliases=("ordered on", "order date")),
+        _optional("category", text, "", stand_ins={"producttype": text}),
+        _optional(
+            "purchased_on",
+            dates.day,
+            stand_ins=dict.fromkeys(("orderedon", "orderdate"), dates.day),
+        ),
     ),
 )
 STOCK = Table(
