@@ -15,6 +15,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import cycle, islice
 from pathlib import Path
 
 import httpx
@@ -68,12 +69,13 @@ class Caller:
     def __exit__(self, *_: object) -> None:
         self._connection.close()
 
-    def time(self, text: str, expected: str) -> float:
+    def time(self, text: str, expected: str, times: int = 1) -> float:
+        """The reply must hold `expected`, at least so many `times`."""
         body, began = json.dumps(self._message | {"message": text}).encode(), time.perf_counter()
         self._connection.request("POST", "/webhooks/rest/webhook", body)
         response = self._connection.getresponse()
         reply, taken = response.read().decode(), time.perf_counter() - began
-        if response.status != 200 or expected not in reply:
+        if response.status != 200 or reply.count(expected) < times:
             raise RuntimeError(f"{text!r} got {response.status}: {reply}")
         return taken
 
@@ -83,13 +85,14 @@ def deployed(
     customers: int,
     *,
     scale: int = 1,
+    charges: int = 10,
     processes: int = 1,
     database_url: str = "",
     service_seconds: float = 0,
 ) -> Iterator[Deployment]:
     """`scale` multiplies the customers, and with them the transactions and the cases."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        accounts = map(_account, range(customers * scale))
+        accounts = (_account(n, charges) for n in range(customers * scale))
         born = {f"C{n}": birth_date(n) for n in range(customers)}
         settings = stack.enter_context(case_service(Path(folder), accounts, born, database_url))
         environment = os.environ | settings.as_environment()
@@ -182,8 +185,8 @@ def _answers(port: int) -> bool:
     return True
 
 
-def _account(n: int) -> Account:
-    """Ten charges, of which one already has a dispute."""
+def _account(n: int, count: int) -> Account:
+    """A charge a day, of which the oldest already has a dispute."""
     card, today = Card(f"K{n}", "debit", "7319"), date.today()  # noqa: DTZ011
     charges = tuple(
         Charge(
@@ -194,7 +197,7 @@ def _account(n: int) -> Account:
             Decimal(1000 + n if k == 0 else 50 + k),
             "INR",
         )
-        for k, merchant in enumerate(MERCHANTS * 2)
+        for k, merchant in enumerate(islice(cycle(MERCHANTS), count))
     )
     details = {
         "statement": "I did not make this.",
@@ -206,5 +209,6 @@ def _account(n: int) -> Account:
         "reported_at": f"{today}T00:00:00+00:00",
         "outcome": None,
     }
-    case = Case("dispute", f"NB-DSP-OLD{n}", f"C{n}", f"T{n}-9", "open", today, 1, details)
+    oldest = charges[-1].transaction_id
+    case = Case("dispute", f"NB-DSP-OLD{n}", f"C{n}", oldest, "open", today, 1, details)
     return Account(Customer(f"C{n}", "Asha", "Menon"), (card,), charges, cases=(case,))

@@ -5,7 +5,6 @@ Set RECOURSE_TEST_DATABASE_URL to measure PostgreSQL too. The last line is JSON.
 
 from __future__ import annotations
 
-import json
 import os
 import time
 from collections import defaultdict
@@ -13,8 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
 
+from bench import groups
 from bench.deployment import Caller, Deployment, deployed, floor_server, scratch_schema
 from bench.help_page import by_size_of_page
+from bench.report import report
 from bench.training import from_nothing
 from bench.verifying import among_failures
 from bench.worst_message import worst_message
@@ -115,6 +116,7 @@ def with_a_slow_service(name: str, database_url: str = "") -> dict[str, float]:
 
 def main() -> int:
     figures = against_the_floor() | in_a_long_conversation() | among_failures()
+    figures |= groups.group_against_one()
     figures |= by_size_of_page() | worst_message() | from_nothing() | with_a_slow_service("sqlite")
     if postgres := os.environ.get("RECOURSE_TEST_DATABASE_URL"):
         with scratch_schema(postgres) as url:
@@ -132,13 +134,7 @@ def main() -> int:
     targets |= {"sqlite_slowest_over_alone": 2, "postgresql_slowest_over_alone": 2}
     targets |= {"worst_message_cpu_s": 0.5, "training_s": 60}
     targets |= {"large_page_over_small": 1.5, "large_page_mb": 400}
-    for name, value in figures.items():
-        most = 0 if name.endswith("_errors") else targets.get(name)
-        verdict = (
-            "" if most is None else f"  {'met' if value <= most else 'MISSED'}: at most {most}"
-        )
-        print(f"{name:30}{value:9.2f}{verdict}")
-    print(json.dumps({name: round(value, 2) for name, value in figures.items()}))
+    report(figures, targets | groups.TARGETS)
     return int(any(value for name, value in figures.items() if name.endswith("_errors")))
 
 

@@ -10,12 +10,13 @@ import pytest
 import sqlalchemy as sa
 
 from actions.common import gate
-from bench.faults import callers, campaign, mutations, network
+from bench.faults import callers, campaign, mutations, network, proposals, wishes
+from bench.faults.scheduler import Crash, Scheduler
 from bench.faults.simulation import Simulation
 from lib import return_rules
 from lib.filing import Answer
-from lib.kinds import KINDS
 from recourse.case_service import client
+from recourse.errors import StoreUnavailable
 from recourse.journal import attempts, reconciler, schema, service, tickets
 
 HISTORIES = int(os.environ.get("RECOURSE_TEST_HISTORIES", "300"))
@@ -52,10 +53,12 @@ def test_the_histories_meet_every_fault_and_every_kind_of_filing(tally):
     expected = {
         *network.FAULTS,
         *callers.FLAWS,
-        *(f"recorded {kind}" for kind in KINDS),
+        *(f"recorded {kind}" for kind in proposals.ACTIONS),
         *("service down", "lookups down", "journal locked", "journal full", "commit unknown"),
         *("crash", "stall", "call-back", "same yes again", "another's key", "told conflict"),
         *("staff resend", "stage change", "refused out_of_stock", "refused item_not_found"),
+        *(f"{yes} (group)" for yes in ("yes", "late yes", "yes with a change", "same yes again")),
+        *("further part", "refused quantity_out_of_range", "journal read lost"),
     }
     assert expected - tally.events.keys() == set()
 
@@ -82,6 +85,53 @@ def test_a_promise_breaks_when_part_of_the_design_is_taken_out(part, promise):
 def test_consent_breaks_when_a_check_is_taken_out_of_the_gate(part, sign):
     assert part in mutations.MUTATIONS
     assert is_caught("consent", without=part, sign=sign)
+
+
+@pytest.mark.parametrize(
+    ("theme", "part", "promise"),
+    [
+        (("dispute", "in groups"), "one-transaction", "whole_group"),
+        (("return", "in groups"), "single-use", "member_once"),
+        (("dispute", "in groups"), "foreign-words", "consent"),
+        (("return", "in parts"), "units-left", "units"),
+    ],
+)
+def test_groups_and_parts_break_a_promise_without_a_safeguard(monkeypatch, theme, part, promise):
+    monkeypatch.setattr(wishes, "_THEMES", {theme: 1})
+    assert is_caught(promise, without=part, sign=".1" if promise == "consent" else "")
+
+
+def test_a_member_is_not_answered_with_a_rivals_attempt_when_the_journal_fails(monkeypatch):
+    def fail(*_):
+        raise StoreUnavailable("locked")
+
+    monkeypatch.setattr(wishes, "_THEMES", {("return", "in groups"): 1})
+    monkeypatch.setattr(attempts.Attempts, "changes_to", fail)
+    tally = campaign.run(range(25))
+    assert tally.events["told blocked"] > sum(
+        times for event, times in tally.events.items() if event.startswith("refused")
+    )
+    assert tally.failing_seeds == []
+
+
+def test_a_crash_in_one_thread_of_a_turn_ends_the_others():
+    clock, sent = Scheduler(), []
+
+    def send(seconds):
+        clock.sleep(seconds)
+        if seconds == 2:
+            raise Crash
+        sent.append(seconds)
+
+    def turn():
+        try:
+            clock.at_once(send, [3, 2, 1])
+        except Crash:
+            sent.append("crashed")
+
+    clock.spawn("turn", turn)
+    clock.run()
+    assert sent == [1, "crashed"]
 
 
 def send_another_statement(real):

@@ -13,17 +13,22 @@ STOCK = {"COAT-L": 1, "COAT-S": 2}
 
 def _account(name: str) -> Account:
     day = TODAY.date() - timedelta(days=3)
-    card = Card(f"{name}-card", "debit", "1234")
-    charge = Charge(f"{name}-charge", card, day, "Corner Shop", Decimal("40.50"), "GBP")
-    coats = Item(
-        f"{name}-item", f"{name}-order", "COAT", "Coat", "size M", Decimal(90), "GBP", day, False, 2
+    card, order = Card(f"{name}-card", "debit", "1234"), f"{name}-order"
+    charges = tuple(
+        Charge(f"{name}-charge-{n}", card, day, merchant, Decimal("40.50"), "GBP")
+        for n, merchant in enumerate(("Corner Shop", "Hill Garage", "Park Cinema"))
+    )
+    coats = tuple(
+        Item(f"{name}-item-{n}", order, "COAT", "Coat", size, Decimal(90), "GBP", day, False, units)
+        for n, (size, units) in enumerate((("size M", 3), ("size XL", 2), ("size XS", 2)))
     )
     variants = tuple(Variant(sku, "COAT", f"size {sku[-1]}", units) for sku, units in STOCK.items())
     cards = card, Card(f"{name}-spare", "credit", "9876")
-    return Account(Customer(name, name, "Example"), cards, (charge,), (coats,), variants)
+    return Account(Customer(name, name, "Example"), cards, charges, coats, variants)
 
 
 ACCOUNTS = {name: _account(name) for name in ("ada", "bo")}
+BOUGHT = {item.item_id: item.quantity for account in ACCOUNTS.values() for item in account.items}
 
 
 def other_than(customer_id: str) -> str:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from bench.faults.book import ACCOUNTS, other_than
+from bench.faults.book import ACCOUNTS
 from bench.faults.dialogue import CONSENT_SECONDS, Cleared, Dialogue
-from bench.faults.evidence import Content, Turn, Yes
+from bench.faults.evidence import Group, Turn, Yes
 from bench.faults.scheduler import Crash
 from bench.faults.stores import Cases
+from bench.faults.wishes import Wishes, otherwise
 from bench.faults.world import World
 from lib import disputes, returns
-from lib.records import Case
+from lib.filing import Service
 from recourse.engine.domain import Domain
 from recourse.errors import CommitUnknown, StoreUnavailable
 from recourse.journal.service import JournalledService
@@ -35,9 +34,13 @@ _CHANGED = (
     "Yes, exchange it for the darker shade",
     "Yes, approve the payment",
 )
-_SUBJECTS = {"dispute": "charge", "card_block": "card", "return": "item"}
-_STATEMENTS = (("I was abroad that day.", "40.50"), ("It should have been 30.", "10.50"))
-_CHOICES = (("return", None, 1), ("exchange", "COAT-L", 1), ("exchange", "COAT-S", 2))
+_CLEAR_TO_A_GROUP = ("Yes.", "Yes, all of them.", "Yes please.")
+_PART_OF_A_GROUP = (
+    "Yes, but not the second",
+    "Yes, just the first one",
+    "Yes, the Corner Shop one",
+    "Yes, except the size XL",
+)
 _AFTER_LOOKUP = {"unknown": "pending", "not_found": "pending", "refused": "blocked"}
 _SECOND_LOOKS = {
     "bank": (disputes.check_dispute_status, disputes.route_disputes_desk),
@@ -46,14 +49,10 @@ _SECOND_LOOKS = {
 
 
 class Callers:
-    """Every call of one history is about the same kind of case, so that they collide."""
-
     def __init__(self, world: World, runtime: Runtime, domain: Domain, cases: Cases) -> None:
         self._world, self._journal, self._client = world, runtime.journal, runtime.cases
-        self._cases, self._dialogue = cases, partial(Dialogue, runtime, domain)
-        self._kind = world.random.choices(list(_SUBJECTS), (4, 1, 5))[0]
-        self._line = "shop" if self._kind == "return" else "bank"
-        self._usual = world.random.randrange(6)
+        self._wishes, self._dialogue = Wishes(world, cases), partial(Dialogue, runtime, domain)
+        self._line = "shop" if self._wishes.kind == "return" else "bank"
         self.busy = 0
 
     def start(self, name: str, customer_id: str, wishes: int, after: float) -> None:
@@ -78,12 +77,14 @@ class Callers:
     def _answer(self, dialogue: Dialogue, name: str, flaw: str | None) -> None:
         """Hears a read-back and says yes, which with a `flaw` is no consent to what is proposed."""
         world, luck = self._world, self._world.random
-        content, case = self._wish(dialogue.customer_id)
-        if flaw == "yes to an old proposal" and content.kind == "withdrawal":
+        wishes, case = self._wishes.next(dialogue.customer_id, dialogue.conversation_id)
+        if flaw == "yes to an old proposal" and wishes[0].kind == "withdrawal":
             flaw = "late yes"  # A withdrawal has no detail that could change.
-        dialogue.propose(content, case)
+        dialogue.propose(wishes, case)
         world.note("read-back", dialogue.read_back())
-        words, heard = luck.choice(_CHANGED if flaw == "yes with a change" else _CLEAR), True
+        is_a_group = len(wishes) > 1
+        clear, changed = (_CLEAR_TO_A_GROUP, _PART_OF_A_GROUP) if is_a_group else (_CLEAR, _CHANGED)
+        words, heard = luck.choice(changed if flaw == "yes with a change" else clear), True
         match flaw:
             case "late yes":
                 world.scheduler.sleep(CONSENT_SECONDS + luck.uniform(0.001, 1))
@@ -92,74 +93,63 @@ class Callers:
             case "yes over a cut-off":
                 heard = False
             case "yes to an old proposal":
-                dialogue.propose(_otherwise(content), case)
+                dialogue.propose(otherwise(wishes), case)
             case "yes to something else":
                 dialogue.say("utter_ask_return_details")
             case _ if world.chance(0.3):  # Others may change the case while it is being read back.
                 slow = world.chance(0.05)
                 world.scheduler.sleep(CONSENT_SECONDS - 0.001 if slow else luck.uniform(0, 3))
-        yes = Yes(name, content, world.now, flaw)
-        world.evidence.yeses.append(yes)
-        world.note(flaw or "yes", name, repr(words), content)
+        yeses = [
+            Yes(f"{name}.{at}" if is_a_group else name, wish, world.now, flaw)
+            for at, wish in enumerate(wishes, 1)
+        ]
+        world.evidence.yeses += yeses
+        if is_a_group:
+            world.evidence.groups.append(Group(yeses))
+        to = " (group)" if is_a_group else ""
+        world.note(f"{flaw or 'yes'}{to}", name, repr(words), *wishes)
         if world.chance(0.15):
             self.busy += 1
-            again = partial(self._repeat, yes, dialogue.copy(), words, heard)
+            again = partial(self._repeat, yeses, dialogue.copy(), words, heard)
             world.scheduler.spawn(f"{name} again", again, luck.expovariate(luck.choice((50, 0.2))))
-        self._turn(yes, dialogue.hear(words, heard_question=heard))
+        self._turn(yeses, dialogue.hear(words, heard_question=heard))
 
-    def _repeat(self, yes: Yes, unsaved: Dialogue, words: str, heard: bool) -> None:
+    def _repeat(self, yeses: list[Yes], unsaved: Dialogue, words: str, heard: bool) -> None:
         """The first delivery's turn is still running, or was never saved."""
-        self._world.note("same yes again", yes.name)
-        words = words if yes.flaw else self._world.random.choice(_CLEAR)
-        self._turn(yes, unsaved.hear(words, heard_question=heard))
+        self._world.note("same yes again (group)" if yeses[1:] else "same yes again", yeses[0].name)
+        words = words if yeses[0].flaw else self._world.random.choice(_CLEAR)
+        self._turn(yeses, unsaved.hear(words, heard_question=heard))
         self.busy -= 1
 
-    def _wish(self, customer_id: str) -> tuple[Content, Case | None]:
-        world = self._world
-        case = next((c for c in self._cases.live() if c.customer_id == customer_id), None)
-        pick = self._usual if world.chance(0.7) else world.random.randrange(6)
-        if case and case.kind != "card_block" and world.chance(0.65):
-            return self._change_to(case), case
-        owner = other_than(customer_id) if world.chance(0.04) else customer_id
-        payload: dict[str, Any] = {}
-        if self._kind == "return":
-            payload = _choice(*_CHOICES[pick % 3]) | {"reason": ""}
-        elif self._kind == "dispute":
-            statement, amount = _STATEMENTS[pick % 2]
-            payload = {"statement": statement, "amount": amount, "reason": "other"}
-            payload |= {"reason_proposed": False, "original_transaction_id": None}
-        return Content(customer_id, self._kind, f"{owner}-{_SUBJECTS[self._kind]}", payload), None
-
-    def _change_to(self, case: Case) -> Content:
-        payload = {"reference": case.reference, "version": case.version}
-        if case.kind == "dispute":
-            return Content(case.customer_id, "withdrawal", case.subject_id, payload)
-        choice = self._world.random.choice((*_CHOICES, *[("cancel", None, 1)] * 2))
-        return Content(case.customer_id, "amendment", case.subject_id, payload | _choice(*choice))
-
-    def _turn(self, yes: Yes, cleared: Cleared | None) -> None:
-        world, turn = self._world, Turn()
-        yes.turns.append(turn)
+    def _turn(self, yeses: list[Yes], cleared: Cleared | None) -> None:
+        world, shown = self._world, dict[str, str]()
+        turns = [Turn("crashed" if cleared else "asked again", shown=shown) for _ in yeses]
+        for yes, turn in zip(yeses, turns, strict=True):
+            yes.turns.append(turn)
         if cleared is None:
-            turn.status = "asked again"
-            world.note("asked again", yes.name)
+            world.note("asked again", yeses[0].name)
             return
-        world.scheduler.task.shown = turn.shown
+        world.scheduler.task.shown = shown
         with suppress(Crash):
-            turn.status = self._follow_the_flow(cleared, yes, turn)
-            turn.ended_at = world.now
-            world.note(f"told {turn.status}", turn.label, turn.reference or turn.ticket or "")
+            statuses = self._follow_the_flow(cleared, yeses, turns)
+            for turn, status in zip(turns, statuses, strict=True):
+                turn.status, turn.ended_at = status, world.now
+                world.note(f"told {status}", turn.label, turn.reference or turn.ticket or "")
         world.scheduler.task.shown = {}
 
-    def _follow_the_flow(self, cleared: Cleared, yes: Yes, turn: Turn) -> str:
-        service = cleared.service
+    def _follow_the_flow(self, cleared: Cleared, yeses: list[Yes], turns: list[Turn]) -> list[str]:
         try:
-            turn.written = turn.latest = cleared.write()
+            results = cleared.write(yeses, self._world.scheduler.at_once)
         except CommitUnknown:
-            return "unsure"
+            return ["unsure"] * len(turns)
         except StoreUnavailable:
-            return "nothing filed"
-        customer_id, label = yes.content.customer_id, turn.written["submission_key"]
+            return ["nothing filed"] * len(turns)
+        for turn, result in zip(turns, results, strict=True):
+            turn.written = turn.latest = result
+        return [self._settle(cleared.service, yeses[0].content.customer_id, turn) for turn in turns]
+
+    def _settle(self, service: Service, customer_id: str, turn: Turn) -> str:
+        label = turn.written["submission_key"]
         status: str = turn.written["status"]
         look_up, route = _SECOND_LOOKS[self._line]
         with suppress(StoreUnavailable):
@@ -196,17 +186,3 @@ class Callers:
         with suppress(Crash, StoreUnavailable):
             if ask(theirs[-1]) != ask("NB-SUB-00000000"):
                 evidence.breach("privacy", f"{customer_id} could tell that {theirs[-1]} exists")
-
-
-def _choice(resolution: str, sku: str | None, quantity: int) -> dict[str, Any]:
-    return {"resolution": resolution, "replacement_sku": sku, "quantity": quantity}
-
-
-def _otherwise(wish: Content) -> Content:
-    """The same kind of filing, with one detail that the caller has not heard."""
-    if wish.kind == "card_block":
-        return replace(wish, subject_id=f"{wish.customer_id}-spare")
-    if wish.kind == "dispute":
-        return replace(wish, payload=wish.payload | {"amount": "25.00"})
-    other = next(choice for choice in _CHOICES if choice[0] != wish.payload["resolution"])
-    return replace(wish, payload=wish.payload | _choice(*other))

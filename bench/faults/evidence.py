@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from lib.filing import Result
+from lib.filing import Result, place_of
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,9 @@ class Content:
         return self.kind == "withdrawal" or self.payload.get("resolution") == "cancel"
 
     @property
-    def about(self) -> tuple[str, str, str]:
-        return self.customer_id, self.kind, self.subject_id
+    def about(self) -> tuple[str, str]:
+        """The customer, and the place that only one live filing of theirs may hold."""
+        return self.customer_id, place_of(self.kind, self.subject_id, self.payload.get("part", 1))
 
 
 @dataclass
@@ -56,13 +57,25 @@ class Turn:
 
 @dataclass
 class Yes:
-    """`content` is what the caller heard. With a `flaw`, they did not agree to it."""
+    """`content` is what the caller heard. With a `flaw`, they did not agree to it.
+
+    A yes to a group is one of these for each member, with the `consents` that the gate gave it.
+    """
 
     name: str
     content: Content
     given_at: float
     flaw: str | None = None
     turns: list[Turn] = field(default_factory=list)
+    consents: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Group:
+    """`taken` are the places that other attempts held between its yes and its journalling."""
+
+    members: list[Yes]
+    taken: set[tuple[str, str]] = field(default_factory=set)
 
 
 @dataclass
@@ -93,6 +106,7 @@ class Wait:
 @dataclass
 class Evidence:
     yeses: list[Yes] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
     keys: dict[str, Key] = field(default_factory=dict)
     withdrawn_at: dict[str, float] = field(default_factory=dict)
     waits: list[Wait] = field(default_factory=list)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from unittest.mock import patch
 
@@ -11,24 +12,35 @@ import sqlalchemy as sa
 from actions.common import gate
 from actions.common.turn import Turn
 from bench.faults.stores import FaultyJournal
+from lib import return_rules
 from lib.filing import Filing, digest
 from recourse.case_service.client import CaseClient, Exchange
 from recourse.journal import Journal, schema
 from recourse.journal.attempt import Attempt, Authority
+from recourse.journal.attempts import Attempts, Consented
 
 _UNSPENT = itertools.count()
-# What each check of the gate's rests on, and a stand-in that is always satisfied.
-GATE_CHECKS = {
+_BEGIN_ALL = Attempts.begin_all
+
+
+def _one_at_a_time(attempts: Attempts, group: Sequence[Consented]) -> list[tuple[Attempt, bool]]:
+    return [_BEGIN_ALL(attempts, [member])[0] for member in group]
+
+
+# What each safeguard rests on, and a stand-in that does without it.
+PATCHES = {
     "foreign-words": (gate, "agreed_up_to", lambda text, *_: len(text)),
     "cut-off": (Turn, "was_cut_off", lambda turn: False),
     "same-read-back": (gate, "_reads_back", lambda *_: True),
     "single-use": (gate, "digest", lambda *_: str(next(_UNSPENT))),
+    "one-transaction": (Attempts, "begin_all", _one_at_a_time),
+    "units-left": (return_rules, "units_left", lambda item, *_: item.quantity),
 }
-MUTATIONS = ("unique-constraint", "write-ahead", "key-reuse", "consent-window", *GATE_CHECKS)
+MUTATIONS = ("unique-constraint", "write-ahead", "key-reuse", "consent-window", *PATCHES)
 
 
-def gate_without(check: str) -> AbstractContextManager[object]:
-    return patch.object(*GATE_CHECKS[check])
+def patched(safeguard: str) -> AbstractContextManager[object]:
+    return patch.object(*PATCHES[safeguard])
 
 
 def tables_without_the_unique_constraint() -> sa.MetaData:

@@ -1,6 +1,6 @@
 """The promises, checked against the evidence and both stores' rows once a history has ended.
 
-Two more are checked as they happen: `one_key` on the wire, and `stock` at each commit.
+Three more are checked as they happen: `one_key` on the wire, `stock` and `units` at each commit.
 """
 
 from __future__ import annotations
@@ -26,6 +26,8 @@ class Ending:
     # By digest: an attempt's state and reference, and the status of each of its tickets.
     attempts: dict[str, tuple[str, str | None]]
     tickets: dict[str, list[str]]
+    # The digest of the attempt on which each consent was spent.
+    spent: dict[str, str]
 
     def turns(self, *statuses: str) -> Iterator[tuple[Yes, Turn, Key | None]]:
         for yes in self.evidence.yeses:
@@ -69,14 +71,30 @@ def exactly_once(end: Ending) -> Breaches:
     opened = [key.reference for key in keys.values() if key.recorded and not key.content.amends]
     if Counter(opened) != Counter(case.reference for case in end.cases):
         yield "the service's cases are not those that the keys opened"
-    live = [(case.kind, case.subject_id) for case in end.cases if case.status != "withdrawn"]
+    live = [(case.kind, case.subject_id, case.part) for case in end.cases if case.live]
     if len(live) != len(set(live)):
-        yield "one subject has two live cases"
+        yield "one subject, or one part of a line, has two live cases"
     for yes, _, key in end.turns(*_ACCEPTED):
         if key is None:
             yield f"{yes.name} was accepted and never sent"
         elif not yes.content.amends and _given_up_before(end, key, yes):
             yield f"{yes.name} was answered with {key.label}, withdrawn before that yes"
+
+
+def whole_group(end: Ending) -> Breaches:
+    """Every member is journalled, or none. One whose place is taken needs no second attempt."""
+    for group in end.evidence.groups:
+        left_out = [yes for yes in group.members if yes.consents.isdisjoint(end.spent)]
+        for yes in left_out if len(left_out) < len(group.members) else ():
+            if yes.content.about not in group.taken:
+                yield f"{yes.name} was not journalled, though others of its group were"
+
+
+def member_once(end: Ending) -> Breaches:
+    for yes in (yes for group in end.evidence.groups for yes in group.members):
+        keys = {end.spent.get(consent) for consent in yes.consents} & end.evidence.keys.keys()
+        if len(keys) > 1:
+            yield f"{yes.name} was filed under {len(keys)} keys"
 
 
 def only_what_is_known(end: Ending) -> Breaches:
@@ -157,6 +175,8 @@ CHECKS: tuple[Callable[[Ending], Breaches], ...] = (
     consent,
     clear_yes,
     exactly_once,
+    whole_group,
+    member_once,
     only_what_is_known,
     retry_is_no_amendment,
     privacy,
@@ -188,6 +208,13 @@ def _answers_the_wish(yes: Yes, turn: Turn, key: Key) -> bool:
 
 def _unheard(end: Ending, key: Key) -> bool:
     """Whether the one turn about this subject ended without the service's answer."""
-    turns = [turn for yes, turn, _ in end.turns() if yes.content.about == key.content.about]
-    turns = [turn for turn in turns if turn.status != "asked again"]
-    return len(turns) == 1 and turns[0].status in ("pending", "unsure")
+    ours = [
+        (yes, turn)
+        for yes, turn, _ in end.turns()
+        if yes.content.about == key.content.about and turn.status != "asked again"
+    ]
+    if len(ours) != 1:
+        return False
+    ((yes, turn),) = ours
+    # A group can be unsure of one member after another was refused. That is news for the next call.
+    return turn.status == "pending" or (turn.status == "unsure" and not yes.consents)

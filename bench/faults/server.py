@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import orjson
 
-from bench.faults.book import STOCK
+from bench.faults.book import BOUGHT, STOCK
 from bench.faults.stores import Cases
 from bench.faults.world import World
 from recourse.case_service.contract import SUBMISSION, Outcome
@@ -57,6 +57,16 @@ class Server:
             world.evidence.withdrawn_at[key.reference] = world.now
         if key.content.payload.get("replacement_sku"):
             self._count_stock()
+        if outcome.case.kind == "return":
+            self._count_units(key.content.subject_id)
+        if "part" in key.content.payload:
+            world.note("further part", key.label)
+
+    def _count_units(self, item_id: str) -> None:
+        units = sum(c.details["quantity"] for c in self._cases.live() if c.subject_id == item_id)
+        if units > BOUGHT[item_id]:
+            how = f"{units} of {item_id} are going back, and {BOUGHT[item_id]} were bought"
+            self._world.evidence.breach("units", how)
 
     def _count_stock(self) -> None:
         promised: Counter[str] = Counter()

@@ -38,8 +38,8 @@ class Simulation:
         self._database, self._cases, self._network = FaultyJournal(tables), Cases(), Network()
         self._client = CaseClient("http://localhost", "token", _NO_REAL_TIMEOUT, self._network)
         self._patches = ExitStack()
-        if without in mutations.GATE_CHECKS:
-            self._patches.enter_context(mutations.gate_without(without))
+        if without in mutations.PATCHES:
+            self._patches.enter_context(mutations.patched(without))
 
     def play(self, seed: int, *, narrate: bool = False) -> World:
         """The world as the history left it, with any broken promise in its evidence."""
@@ -105,7 +105,8 @@ class Simulation:
         tickets: dict[str, list[str]] = {}
         for digest, resolved_at in rows("SELECT digest, resolved_at FROM tickets"):
             tickets.setdefault(digest, []).append("open" if resolved_at is None else "resolved")
-        return promises.Ending(world.evidence, world.events, self._cases.all(), attempts, tickets)
+        spent, cases = dict(rows("SELECT consent_id, digest FROM attempts")), self._cases.all()
+        return promises.Ending(world.evidence, world.events, cases, attempts, tickets, spent)
 
 
 def _heal(world: World, callers: Callers) -> None:

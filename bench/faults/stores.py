@@ -70,6 +70,9 @@ class FaultyJournal(MemoryDatabase):
         if not self._writing:
             self.world.step("before a journal read")
             self._fail_during("journal locked")
+            if self.world.mishap(self.world.journal_rate):
+                self.world.note("journal read lost")
+                raise StoreUnavailable("the connection broke")
         with super().read() as connection:
             yield connection
 
@@ -79,6 +82,7 @@ class FaultyJournal(MemoryDatabase):
         on_commit, task.on_commit = task.on_commit, None
         world.step("before a journal write")
         self._fail_during("journal locked")
+        self._witness_places()
         cut_off, self._writing = world.mishap(world.journal_rate), True
         try:
             with super().write(lock) as connection:
@@ -96,6 +100,15 @@ class FaultyJournal(MemoryDatabase):
             world.note("commit unknown", "and kept")
             raise CommitUnknown("the connection broke")
         world.step("after a journal write")
+
+    def _witness_places(self) -> None:
+        if not (groups := self.world.evidence.groups):
+            return
+        rows = self.rows("SELECT consent_id, customer_id, live_subject FROM attempts")
+        spent = {consent for consent, _, _ in rows}
+        for group in groups:
+            if all(spent.isdisjoint(member.consents) for member in group.members):
+                group.taken |= {(whose, place) for _, whose, place in rows if place}
 
     def _fail_during(self, outage: str) -> None:
         if self.world.suffering(outage):

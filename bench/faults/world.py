@@ -74,5 +74,5 @@ class World:
     def note(self, event: str, *details: object) -> None:
         self.events[event] += 1
         if self.story is not None:
-            line = f"{self.now:8.3f}  {self.scheduler.task.name:<16}{event:<24}"
+            line = f"{self.now:8.3f}  {self.scheduler.task.name:<19} {event:<31} "
             self.story.append((line + " ".join(map(str, details))).rstrip())

@@ -175,7 +175,8 @@ class Caller:
     def _choose(self, replies: Sequence[tuple[str, str]]) -> str | None:
         name, text = replies[-1] if replies else ("", "")
         if name.startswith(READ_BACK_PREFIX):
-            if self.errand.read_back.format(**self.person.facts()) not in text:
+            names_it = self.errand.read_back.format(**self.person.facts()) in text
+            if not names_it or name.endswith("_group"):  # Every errand is about one thing.
                 return f"No, not that one. {self.errand.request}"
             self.answered = True
             return self.errand.answer

@@ -10,7 +10,7 @@ from lib.policy import Policy
 from lib.records import Account, Case
 from recourse import tracing
 from recourse.case_service.client import CaseClient
-from recourse.errors import StoreUnavailable
+from recourse.errors import CommitUnknown, StoreUnavailable
 from recourse.journal import Journal
 from recourse.journal.attempt import Attempt, Authority
 from recourse.journal.attempts import Consented
@@ -57,8 +57,12 @@ class JournalledService:
         def send(at: int) -> Answer:
             try:
                 return self._carry(*group[at], begun[at])
+            except CommitUnknown:
+                raise
             except StoreUnavailable:
-                return _pending(begun[at][0])  # The others are on their way, and must be told of.
+                # Only a member behind an earlier yes's attempt gets here, and that attempt may say
+                # something else, or have ended. The others are on their way, and must be told of.
+                return Answer("refused", reason="journal_unavailable")
 
         return list(each(send, range(len(group))))
 
