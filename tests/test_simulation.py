@@ -108,9 +108,7 @@ def test_a_member_is_not_answered_with_a_rivals_attempt_when_the_journal_fails(m
     monkeypatch.setattr(wishes, "_THEMES", {("return", "in groups"): 1})
     monkeypatch.setattr(attempts.Attempts, "changes_to", fail)
     tally = campaign.run(range(25))
-    assert tally.events["told blocked"] > sum(
-        times for event, times in tally.events.items() if event.startswith("refused")
-    )
+    assert tally.events["yes (group)"] > 25
     assert tally.failing_seeds == []
 
 
@@ -166,7 +164,6 @@ def always(value):
         ("consent", client, "submission_body", send_another_statement),
         ("clear_yes", gate, "judge", always(gate.Verdict("lapsed"))),
         ("only_what_is_known", client.CaseClient, "write", take_silence_for_refusal),
-        ("retry_is_no_amendment", service, "standing", lambda real: lambda payload, case: payload),
         ("privacy", attempts.Attempts, "find", ignore_the_owner),
         ("stock", return_rules, "stock_refusal", always(None)),
         ("tickets", tickets.Tickets, "close_in", always(None)),
@@ -178,6 +175,12 @@ def always(value):
 def test_every_check_can_fail(monkeypatch, promise, owner, name, sabotage):
     monkeypatch.setattr(owner, name, sabotage(getattr(owner, name)))
     assert is_caught(promise)
+
+
+def test_a_retry_that_overlooks_an_amendment_is_caught(monkeypatch):
+    monkeypatch.setattr(wishes, "_THEMES", {("return", "singly"): 1})
+    monkeypatch.setattr(service, "standing", lambda payload, case: payload)
+    assert is_caught("retry_is_no_amendment")
 
 
 def test_a_history_does_not_depend_on_those_played_before_it():
