@@ -46,14 +46,16 @@ class TakeAnswer(StepAction):
 def _take(visit: Visit, ask: Ask, question: str) -> None:
     turn, reading = visit.turn, visit.turn.latest.reading
     reason = reason_in(reading.requests) if ask.topic == interview.RETURN_REASON else None
-    answers = bool(reason or reading.facts)
+    is_bare = reading.stance and not any(request.said for request in reading.requests)
+    answers = bool(reason or reading.facts) and not (is_bare and reading.stance == "yes")
     asks_more = "request" in reading.details or _names_another(visit, ask)
     asks_more |= any(r.remedy or (r.flow and r.link == "adds") for r in reading.requests) and (
         ask.line == "shop" or not answers
     )
-    if not answers and sequels.take_up(turn, by_name_too=asks_more, only_to_undo=not asks_more):
+    # A date or a sum that answers us would seem to pick another charge.
+    only_to_undo = ask.line == "bank" and not asks_more
+    if not answers and sequels.take_up(turn, by_name_too=asks_more, only_to_undo=only_to_undo):
         return
-    is_bare = reading.stance and not any(request.said for request in reading.requests)
     if answers or not (asks_more or is_bare):
         listed = reason if reason in turn.settings.policy.return_reasons else None
         noted = notes.add(turn, ask.cases, ask.topic, question, turn.latest.words, listed)
@@ -65,9 +67,17 @@ def _take(visit: Visit, ask: Ask, question: str) -> None:
         turn.set(interview=None)
     elif not asks_more:
         turn.say("utter_skipped")
-    if asks_more:
+    if "block_card" in reading.flows:
+        _block_unless_done(visit)
+    elif asks_more:
         own = (flow for flow in reading.flows if flow in topics.enabled(turn.settings.open_lines))
         turn.follow_with(next(own, topics.FILE[ask.line]), turn.latest.words)
+
+
+def _block_unless_done(visit: Visit) -> None:
+    """That it was stolen is an answer, and also a request, unless they have just seen to that."""
+    if not visit.turn.has_said("utter_card_block_open"):
+        visit.turn.follow_with("block_card", visit.turn.latest.words)
 
 
 def _tell_what_it_changes(visit: Visit, cases: Sequence[Case], reason: ReturnReason) -> None:

@@ -87,7 +87,7 @@ def _tell_next_steps(turn: Turn, cases: Sequence[Case]) -> None:
         parcels.setdefault(case.details.get("parcel_reference") or case.reference, []).append(case)
     for reference, together in parcels.items():
         if len(parcels) > 1 and not together[1:]:
-            turn.say("utter_own_parcel", parcel=reference)
+            turn.say("utter_send_apart", under=reference)
         reports.tell_how_to_send(turn, together)
     for response in dict.fromkeys(r for case in cases for r in reports.what_follows(case)):
         turn.say(response)

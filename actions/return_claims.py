@@ -40,6 +40,8 @@ def propose(visit: Visit, wish: ReturnWish, item: Item, choice: dict[str, Any]) 
         names=names_in(item, choice, account),
         terms=choice | {"reason": wish.reason} | _further_terms(visit, wish, item),
         shown=shown,
+        # Its window must not close while it waits.
+        reported_at=turn.now if held else None,
         held=held,
         follow_ups=(interview.RETURN_REASON,) if asks_why else (),
     )

@@ -182,6 +182,7 @@ class SubmitReturn(WritingAction):
             terms["resolution"],
             adopted,
             turn.conversation_id,
+            reported_at=proposal.reported_at,
         )
 
 

@@ -18,7 +18,8 @@ responses:
   utter_ask_return_change:
     - text: >-
         The {{ return_choices.name }} is booked as
-        {{ 'an' if return_choices.resolution == 'exchange' else 'a' }} {{ return_choices.resolution }}
+        {{ {'return': 'a return', 'exchange': 'an exchange'}
+        .get(return_choices.resolution, 'a return for store credit') }}
         {%- if return_choices.replacement %} for {{ return_choices.replacement }}{% endif %}. I can make it
         {{ 'a return, pick another replacement' if return_choices.resolution == 'exchange' else 'an exchange' }},
         or cancel it. What would you like?
@@ -27,13 +28,15 @@ responses:
     - text: >-
         {% set shown = amendment_proposal.shown -%}
         The {{ amendment_proposal.subject }} is booked as
-        {{ 'an' if shown.stored.resolution == 'exchange' else 'a' }} {{ shown.stored.resolution }}
+        {{ {'return': 'a return', 'exchange': 'an exchange'}
+        .get(shown.stored.resolution, 'a return for store credit') }}
         {%- if shown.bought > 1 %} of {{ shown.stored.quantity }}{% endif %}
         {%- if shown.stored.replacement %} for {{ shown.stored.replacement }}{% endif %},
         under {{ shown.reference }}.
         {% if shown.asked.resolution == 'cancel' %}Shall I cancel that {{ shown.stored.resolution }}?
         {%- else %}You are asking for
-        {{ 'an' if shown.asked.resolution == 'exchange' else 'a' }} {{ shown.asked.resolution }}
+        {{ {'return': 'a return', 'exchange': 'an exchange'}
+        .get(shown.asked.resolution, 'a return for store credit') }}
         {%- if shown.bought > 1 %} of {{ shown.asked.quantity }}{% endif %}
         {%- if shown.asked.replacement %} for
         {{ 'a new one in ' if shown.asked.replacement == shown.own }}{{ shown.asked.replacement }}{% endif %} instead.

@@ -97,4 +97,6 @@ responses:
         is.
       metadata: {template: jinja}
   utter_refused_not_approved:
-    - text: Our returns team did not approve it. You can ask for a person.
+    - text: Our team did not approve it. You can ask for a person.
+  utter_which_to_leave_out:
+    - text: Tell me which to leave out, by its name or number, or say "no" to them all.

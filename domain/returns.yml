@@ -180,15 +180,15 @@ responses:
         is authorized, under {{ about.reference }}.
       metadata: {template: jinja}
       allow_interruptions: false
-  utter_one_parcel:
+  utter_send_together:
     - text: >-
-        {% if about.joins %}Put this in the same parcel as {{ about.parcel }}, under that reference.
-        {%- else %}Send them together in one parcel, under the reference {{ about.parcel }}.{% endif %}
+        {% if about.joins %}Put this in the same parcel as {{ about.under }}, under that reference.
+        {%- else %}Send them together in one parcel, under the reference {{ about.under }}.{% endif %}
       metadata: {template: jinja}
       allow_interruptions: false
-  utter_own_parcel:
+  utter_send_apart:
     - text: >-
-        {{ about.parcel }} needs a parcel of its own.
+        {{ about.under }} needs a parcel of its own.
       metadata: {template: jinja}
       allow_interruptions: false
   utter_next_size:

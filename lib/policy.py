@@ -65,7 +65,7 @@ class Policy:
     credit_rules: RuleSet | None = None
     written_confirmation: bool = False
     notice_address: str | None = None
-    # A state, or a country of the UK, whose own holidays are not business days either.
+    # A state, or a country of the UK, whose calendar says which days are not business days.
     holiday_region: str | None = None
 
     return_fee: Decimal | None = None

@@ -108,8 +108,8 @@ def _authorize(review: Review) -> Case | Refusal:
         return Refusal("item_not_found")
     if existing := review.live_case():
         return Refusal("already_filed", existing)
-    today = review.now.date()
-    if reason := item_refusal(item, today, policy) or _choice_refusal(review, item):
+    asked_on = (review.filing.reported_at or review.now).date()
+    if reason := item_refusal(item, asked_on, policy) or _choice_refusal(review, item):
         return Refusal(reason)
     stages = first_stages(review.filing.payload["resolution"])
     return review.new_case({**review.filing.payload, "stages": stages, **_shipping(review)})

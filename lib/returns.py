@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, Literal
 
 from lib import demo
@@ -50,6 +51,8 @@ def submit_return_request(
     resolution: str,
     user_texts: Sequence[str],
     conversation_id: str,
+    *,
+    reported_at: datetime | None = None,
 ) -> Result:
     """Submits the selected item and choice. A retry with another choice is a `conflict`.
 
@@ -72,7 +75,8 @@ def submit_return_request(
     elif memory.get("selected_resolution") != resolution or resolution not in _named(user_texts):
         answer = Answer("refused", reason="resolution_not_chosen")
     else:
-        answer = service.submit(Filing(RETURN, customer_id, item_ref, payload, conversation_id))
+        filing = Filing(RETURN, customer_id, item_ref, payload, conversation_id, reported_at)
+        answer = service.submit(filing)
 
     result = write_result(answer) | _receipt(answer) | {"item_ref": item_ref}
     if answer.status == "conflict":

@@ -1,7 +1,7 @@
 """A dispute's deadlines under a rule set, counted from the customer's first notice.
 
 They are a help to staff, and no legal advice. Where a rule allows longer for some accounts or
-payments, the shorter time is given, so that none is missed.
+payments, the shorter time is given.
 """
 
 from __future__ import annotations

@@ -11,7 +11,9 @@ from typing import Any, ClassVar, TypeVar
 from actions.common import gate
 from actions.common.gate import Proposal, Verdict
 from actions.common.groups import GroupErrand
+from actions.common.misses import count_miss
 from actions.common.turn import Turn
+from actions.common.visit import Visit
 from actions.common.writing import Receipt, WritingAction
 from lib.filing import Answer, Filing
 from recourse.journal.attempt import Authority
@@ -44,9 +46,18 @@ class GroupWritingAction(WritingAction):
 
     thread: ClassVar[GroupErrand[Any]]
 
+    def _judge_and_write(self, turn: Turn) -> str:
+        wish = self.thread.current(turn)
+        if wish and self.thread.leaves_one_out_unnamed(Visit(turn, self.kind.line), turn.latest):
+            if count_miss(turn, "utter_which_to_leave_out"):
+                return "failed"
+            return "again"
+        return super()._judge_and_write(turn)
+
     def consented(self, turn: Turn, yes: Authority, group: Proposal) -> list[Consented]:
-        drafts, members = _Drafts(turn.journal, turn.runtime.cases, None, group.account), []
+        members = []
         for member in group.members:
+            drafts = _Drafts(turn.journal, turn.runtime.cases, None, member.account)
             self.write(drafts, member, turn)
             members.append((drafts.filing, gate.share_of(yes, member)))
         return members

@@ -68,6 +68,15 @@ class GroupErrand(Errand[W]):
         first, *rest = [*kept, *outside] or [self.shape()]
         return replace(first, queued=tuple(rest))
 
+    def leaves_one_out_unnamed(self, visit: Visit, message: Message) -> bool:
+        """As in "no, not that one", which refuses neither all of them nor any in particular."""
+        members, requests = self.members(visit.turn), self.requests(message)
+        excluded = [r for r in requests if r.role == "excluded" and r.mention.pointer != "all"]
+        is_refusal = {"refrains", "takes_back"} & set(message.reading.signals)
+        return bool(excluded and not is_refusal) and all(
+            self._meant(visit, request, members) is None for request in requests
+        )
+
     def _meant(self, visit: Visit, request: Request, members: list[str]) -> list[str] | None:
         said = request.mention
         places = said.places or ([] if said.position is None else [said.position])

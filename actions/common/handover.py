@@ -65,7 +65,7 @@ def hand_over(turn: Turn, matter: Matter) -> Ticket:
 def escalate_block(turn: Turn, topic: str = "unblocked_card") -> None:
     """For a block that could not even be sent."""
     warn_of_unblocked_card(turn)
-    to_desk(turn, topic, "bank", "unblocked_card", urgent=True)
+    add_to_matter(turn, replace(matter_of(turn, topic, "bank", "unblocked_card"), urgent=True))
 
 
 def warn_of_unblocked_card(turn: Turn) -> None:

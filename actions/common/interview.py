@@ -57,7 +57,8 @@ def current(turn: Turn) -> Interview:
 
 def plan(turn: Turn, case: Case, subject: str, about: Iterable[str]) -> None:
     """Who had a card is asked once, for all of its charges."""
-    interview = Interview() if current(turn).asked else current(turn)
+    earlier = current(turn)
+    interview = Interview() if earlier.asked else earlier
     line: Line = "shop" if case.kind == "return" else "bank"
     since, waiting = turn.opener((topics.FILE[line],)).at, list(interview.waiting)
     cases = (replace(case, details={}),)

@@ -161,7 +161,7 @@ def tell_how_to_send(turn: Turn, together: Sequence[Case]) -> None:
     parcel, by = details.get("parcel_reference"), details.get("drop_off_by")
     joins = all(case.reference != parcel for case in together)
     if parcel and (joins or together[1:]):
-        turn.say("utter_one_parcel", parcel=parcel, joins=joins)
+        turn.say("utter_send_together", under=parcel, joins=joins)
     turn.say(
         "utter_how_to_send",
         label=details.get("label") or "",

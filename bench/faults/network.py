@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
 import httpx
 import orjson
@@ -11,6 +12,7 @@ import orjson
 from bench.faults.evidence import Content, Key, Wait
 from bench.faults.server import Reply, Server, problem
 from bench.faults.world import World
+from lib.records import Capability
 
 TIMEOUT_SECONDS = 2
 FAULTS = (
@@ -44,6 +46,8 @@ class Network(httpx.BaseTransport):
         self._replies: dict[str, Reply] = {}
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
+        if request.url.path == "/capabilities":
+            return httpx.Response(200, json={"capabilities": get_args(Capability)})
         world, writes = self._world, request.method == "POST"
         world.step("before sending")
         if writes:

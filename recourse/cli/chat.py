@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import asyncio
 
     from recourse.assistant import Assistant
+    from recourse.settings import Settings
     from recourse.tracing import Step
 
 _HINTS = {
@@ -32,6 +33,9 @@ def chat(
     case_service: CaseService = None,
     trace: Annotated[bool, Option(help="Show each filing's key, write and lookup.")] = False,
     token: Annotated[str | None, Option(help="Sign in with this customer token.")] = None,
+    customer: Annotated[
+        str | None, Option(metavar="ID", help="On the demo, sign in as this customer.")
+    ] = None,
 ) -> None:
     """Talk to the assistant in the terminal. With no options, on fresh demo data."""
     import asyncio
@@ -62,7 +66,24 @@ def chat(
             )
         if trace:
             stack.enter_context(tracing.listening(_show))
-        _converse(assistant, loop, token)
+        _converse(assistant, loop, _demo_token(runtime.settings, customer) if customer else token)
+
+
+def _demo_token(settings: Settings, customer_id: str) -> str:
+    import time
+
+    import jwt
+
+    from lib import demo
+    from recourse.errors import SettingsError
+
+    known = [account.customer.customer_id for account in demo.accounts(settings.now().date())]
+    if not settings.demo:
+        raise SettingsError("--customer is only for the demo: on your own data, use --token")
+    if customer_id not in known:
+        raise SettingsError(f"--customer: the demo has {', '.join(known)}")
+    claims = {"sub": customer_id, "exp": time.time() + 86400}
+    return jwt.encode(claims, settings.customer_secret or "", "HS256")
 
 
 def _converse(assistant: Assistant, loop: asyncio.Runner, token: str | None) -> None:

@@ -35,7 +35,7 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
         "Speech": _speech,
         "Database": _database,
         "Case service": _case_service,
-        "Help page": lambda _: _help_page(settings, warnings),
+        "Help page": lambda _: _help_page(_if_sound(with_policy) or settings, warnings),
     }
     healthy = True
     for name, check in checks.items():
@@ -151,6 +151,13 @@ def _case_service(settings: Settings) -> str:
             " or set RECOURSE_CASE_SERVICE"
         )
     return f"bundled, with {count} customers"
+
+
+def _if_sound(settings: Settings) -> Settings | None:
+    try:
+        return settings if settings.policy else None
+    except RecourseError:
+        return None
 
 
 def _help_page(settings: Settings, warnings: list[str]) -> str:

@@ -23,8 +23,7 @@ _ONE_YES_SECONDS = 5
 _t, _a = tickets.c, attempts.c
 _IS_OPEN = _t.resolved_at.is_(None)
 _OLDEST_FIRST = (_t.opened_at, _t.reference)
-# A ticket about a block that could not be sent has this word in place of a card.
-_SUBJECT = sa.func.coalesce(_a.subject_id, sa.func.nullif(_t.subject_id, "unblocked_card"))
+_SUBJECT = sa.func.coalesce(_a.subject_id, _t.subject_id)
 _EXPORTED = sa.select(
     _t.reference,
     sa.case((_IS_OPEN, "open"), else_="resolved").label("status"),

@@ -176,8 +176,15 @@ def disagreements(passage: Passage, settings: Settings) -> list[Disagreement]:
     found, heading = [], passage.headings[0]
     topic, sentences = _Topic.of(passage), list(_sentences(passage.text))
     days, fee = settings.return_window_days, settings.return_fee or Decimal(0)
-    windows = [(s.said, days in window) for s in sentences for window in _windows(s, topic)]
-    fees = [(s.said, amount == fee) for s in sentences for amount in _fees(s, topic)]
+    # The passage may be about the products that a rule gives other terms.
+    rules = settings.policy.return_rules
+    lengths, charged = {days, *(r.window_days for r in rules)}, {fee, *(r.fee for r in rules)}
+    windows = [(s.said, not lengths.isdisjoint(w)) for s in sentences for w in _windows(s, topic)]
+    fees = [
+        (s.said, amount is not None and amount in charged)
+        for s in sentences
+        for amount in _fees(s, topic)
+    ]
     if windows and not any(agrees for _, agrees in windows):
         found.append(Disagreement("return_window_days", str(days), heading, windows[0][0]))
     if fees and not any(agrees for _, agrees in fees):

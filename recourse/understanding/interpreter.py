@@ -104,6 +104,7 @@ class Interpreter:
             situation.question,
             proposal["act"] if proposal else None,
             _matter(situation),
+            situation.follow_up,
         )
 
 
@@ -135,13 +136,12 @@ def _after_a_follow_up(reading: TurnReading, flows: list[str], topic: str) -> li
         is_more = {"leaves", "wants_person", "waits"} & signals
         return None if is_more else _starting(topics.TAKE_ANSWER)
     gives_a_reason = topic == "return_reason" and any(r.condition for r in reading.requests)
-    # Beside a question, any other fact is only its story.
-    if gives_a_reason or topic in reading.facts or (reading.facts and not answers):
+    # Beside a question or a signal, any other fact is only its story.
+    if gives_a_reason or topic in reading.facts or (reading.facts and not (answers or signals)):
         alike |= {*topics.STATUS.values(), "block_card"}
         if {*flows} - alike or "takes_back" in signals:
             return None
-        beside = [*answers, *(flow for flow in flows if flow == "block_card")]
-        return _starting(topics.TAKE_ANSWER, *beside, *_signalled(reading.signals, *_ENDINGS)[:1])
+        return _starting(topics.TAKE_ANSWER, *answers, *_signalled(reading.signals, *_ENDINGS)[:1])
     is_something_else = answers or {*flows} - alike or signals - {"thanks"}
     only_thanks = signals and not any(request.said for request in reading.requests)
     return None if is_something_else or only_thanks else _starting(topics.TAKE_ANSWER)

@@ -213,7 +213,7 @@ class Context:
 
     `flow` is the request in hand, `line` the trade that the talk has been of, and `asked` the slot
     of the open `question`. `act` is given while a read-back is open. `matter` is the everyday word
-    for what is being filed, or last was.
+    for what is being filed, or last was. `follow_up` is the topic of a question after a filing.
     """
 
     lines: tuple[Line, ...]
@@ -225,6 +225,7 @@ class Context:
     question: str | None = None
     act: str | None = None
     matter: str | None = None
+    follow_up: str | None = None
 
 
 class Records(Protocol):

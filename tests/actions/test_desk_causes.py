@@ -28,7 +28,7 @@ async def test_the_cause_and_its_urgency(bot, lines, tickets):
     reply = await bot.say(*lines, token=bot.token(demo.SHOPPER))
     assert sorted((ticket.topic, ticket.urgent) for ticket in bot.tickets()) == tickets
     assert ("urgent ticket" in reply) == bool(tickets)
-    assert len(bot.stored("returns")) == 1  # The one that the demo begins with.
+    assert len(bot.stored("returns")) == 2  # Those that the demo begins with.
 
 
 async def test_a_complaint_at_a_read_back_does_not_lose_the_request(bot):

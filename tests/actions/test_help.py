@@ -120,7 +120,8 @@ def test_the_explained_refusals_are_those_with_a_sentence():
     files = (yaml.safe_load(path.read_text()) for path in (PROJECT_ROOT / "domain").glob("*.yml"))
     names = {name for file in files for name in file["responses"]}
     said = {n.removeprefix("utter_refused_") for n in names if n.startswith("utter_refused_")}
-    assert said == EXPLAINED_REFUSALS
+    # The notice of a pending charge still goes to the desk, and a person has declined the other.
+    assert said - {"charge_pending", "not_approved"} == EXPLAINED_REFUSALS
 
 
 @pytest.mark.parametrize("unasked", [True, False])

@@ -63,18 +63,19 @@ test_cases:
         assertions:
           - bot_uttered: {text_matches: '420 rupees'}
 
-  - test_case: takes_two_charges_in_turn
+  - test_case: reads_two_charges_back_together
     steps:
       - user: I am Farid Haddad, born 9 June 1984. I did not make the Nimbus Music charge or the Copper Kettle charge.
         assertions:
-          - bot_uttered: {text_matches: 'Nimbus Music'}
+          - bot_uttered: {text_matches: 'Nimbus Music.*COPPER KETTLE'}
       - user: Yes.
         assertions:
-          - bot_uttered: {text_matches: 'NB-DSP-'}
-          - bot_uttered: {text_matches: 'COPPER KETTLE'}
-      - user: No.
+          - bot_uttered: {text_matches: 'Nimbus Music.*NB-DSP-'}
+          - bot_uttered: {text_matches: 'COPPER KETTLE.*NB-DSP-'}
+          - bot_uttered: {utter_name: utter_follow_up_card_holder}
+      - user: I had it with me the whole time.
         assertions:
-          - bot_uttered: {utter_name: utter_dispute_not_filed}
+          - bot_uttered: {utter_name: utter_note_added}
 
   - test_case: hands_an_unlisted_charge_to_the_desk
     steps:

@@ -29,7 +29,7 @@ class PinSubmission(_Submission):
 # A file, some text in it, and what goes after that text.
 ADDITIONS = [
     ("lib/records.py", "CaseKind = Literal[", '"pin_reminder", '),
-    ("lib/kinds.py", "import CARD_BLOCK", "\nfrom lib.pins import PIN_REMINDER"),
+    ("lib/kinds.py", "AMENDMENT, RETURN\n", "from lib.pins import PIN_REMINDER\n"),
     ("lib/kinds.py", "for kind in (", "PIN_REMINDER, "),
     ("recourse/case_service/contract.py", "payload: CardBlockPayload\n", SUBMISSION),
     ("recourse/case_service/contract.py", "| CardBlockSubmission", " | PinSubmission"),

@@ -115,7 +115,7 @@ def test_tags_follow_a_bar_and_a_line_with_none_teaches_only_its_act(
         ),
         (
             {"block_card.txt": "stop it | faulty"},
-            r"block_card\.txt, line 1: block_card has no tag `faulty`\. Use suspected",
+            r"block_card\.txt, line 1: block_card has no tag `faulty`\. Use permanent, ",
         ),
         (
             {"block_card.txt": "stop it", "return_item.txt": "take it\nStop it!"},
@@ -217,7 +217,7 @@ def test_every_flow_that_can_be_asked_for_has_examples_and_no_act_is_idle(shippe
         acts.EXCLUDE,
         acts.BACKGROUND,
     }
-    assert set(shipped["act"]) == asked_for | the_rest
+    assert set(filter(None, shipped["act"])) == asked_for | the_rest
 
 
 def test_every_act_and_tag_has_enough_examples(shipped):

@@ -70,7 +70,7 @@ def test_the_flows_that_are_asked_for(text, flows):
         ("I want to dispute Plover, I paid and the goods never turned up", "not_received"),
         ("I cancelled Plover in June and they are still billing me", "cancelled"),
         ("Plover promised me a refund and it never reached my card", "refund_not_received"),
-        ("Dispute the garage charge, he didnt fix the car", "other"),
+        ("Dispute the garage charge, he didnt fix the car", "not_as_described"),
     ],
 )
 def test_the_reason_for_a_dispute(text, reason):

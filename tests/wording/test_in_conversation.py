@@ -7,7 +7,10 @@ from recourse.server import create_app
 from recourse.voice.responses import is_slow_reply
 from tests.support.processes import recourse
 
-BLOCK = "That's your {{ block_proposal.subject }}. Want me to block it?"
+BLOCK = (
+    "That's your {{ block_proposal.subject }}."
+    " Want me to {{ 'freeze' if block_proposal.shown.temporary else 'block' }} it?"
+)
 PLAIN = "Bye {name}, {0} {} }{ 100% %s ${HOME} {#1}"
 
 

@@ -30,8 +30,10 @@ FOREIGN = {
 # The other trade's own files, and what the actions say only to a customer of that trade.
 NEVER_REACHED = {
     "returns": (
-        ("cards", "disputes", "dispute_status"),
-        {"utter_ask_caller_details", "utter_charges", "utter_no_such_charge", "utter_spending"},
+        ("cards", "card_changes", "disputes", "dispute_status"),
+        {"utter_ask_caller_details", "utter_charges", "utter_no_such_charge", "utter_spending"}
+        | {f"utter_follow_up_{t}" for t in ("card_holder", "card_users", "merchant_contact")}
+        | {"utter_follow_up_refund_promise"},
     ),
     "disputes": (
         ("returns", "orders", "amendments"),

@@ -27,6 +27,10 @@ ACT, NO_TAG = "act", "-"
 DETAIL = "detail"
 # Any request may have such a clause beside it, and none of them says what a facet asks.
 _UNTAGGED = ("background", "greet", "say_thanks", "yes", "no", "wait")
+_NO_DETAIL = (
+    *("background", "exclude", "greet", "say_thanks", "yes", "wait", "talk_to_desk"),
+    *("repeat_last", "repeat_reference", "explain_help", "filing_status"),
+)
 _RETURNING = ("return_item", "amend_return")
 _Key = tuple[tuple[str, ...], bool]
 
@@ -91,7 +95,7 @@ def _tag(example: Example, facet: Facet) -> str | None:
     if example.act in facet.acts and example.tags is not None:
         return min(example.tags.intersection(facet.tags), default=NO_TAG)
     if facet.acts == (DETAIL,):
-        return NO_TAG if example.act in ("background", "exclude") else None
+        return NO_TAG if example.act in _NO_DETAIL else None
     is_of_a_filing = facet.acts[0] in ("dispute_charge", "block_card", *_RETURNING)
     return NO_TAG if example.act in _UNTAGGED and is_of_a_filing else None
 

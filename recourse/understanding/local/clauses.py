@@ -31,6 +31,8 @@ _EMBEDS = listed("""
 _NUMBERS = listed("hundred thousand lakh lakhs million pounds dollars euros rupees")
 _ABBREVIATIONS = listed("rs sep sept oct nov dec jan feb aug approx mr mrs ms dr st no")
 _RUN_ON = 9
+_ENDINGS = listed("for to in into")
+_SHARED_ENDING = re.compile(r"the (?:\w+ ){1,3}for (?:\w+ )?(?:credit|refund|voucher|gift)")
 _FRONTED = pattern(r"^the \w+ i (?:want|need|just|would|dont)")
 _GOVERNS = listed("for to in of on with from about is was its thats not and return swap exchange")
 _PAUSE, _STOP = re.compile(r"[,;:—–]\s|[,;—–]|\s-\s"), re.compile(r"[.!?\n]")
@@ -39,9 +41,9 @@ _REPLACES = pattern(r"""
     sorry(?! for| about| to)|meant|i mean|wait|actually|instead(?! of)|rather(?! than)|make (?:it|that)|
     ^(?:no|nope|nah)
 """)
-_INTERJECTIONS = listed(
-    "no nope nah sorry wait actually oh ah um uh i mean meant hang on ok rather"
-)
+_INTERJECTIONS = listed("no nope nah sorry wait actually oh ah um uh i mean meant hang on ok")
+_VERBS = listed("is was are were be been am do does did dont didnt has had want need said")
+_LONGEST_LIST = 12
 _ASKING = pattern(r"""
     how|what|when|where|which|why|whether|wondering|
     whats|wheres|hows|whens|who|whos|
@@ -55,6 +57,8 @@ class Clause:
     text: str
     sentence: int
     link: Link
+    # It is only names, which go on from the clause before: "..., the cafe and the taxi".
+    is_a_list: bool = False
 
     @property
     def is_a_question(self) -> bool:
@@ -79,11 +83,24 @@ def split(text: str) -> list[Clause]:
         plain = " ".join(re.findall(r"\w+", fold(said)))
         corrects = _REPLACES.search(plain) is not None
         link: Link = "adds" if _ADDS.search(plain) else None
-        clauses.append(Clause(said, sentence, "replaces" if corrects or correcting else link))
+        if corrects or correcting:
+            clauses.append(Clause(said, sentence, "replaces"))
+        elif start and _goes_on_listing(text, start):
+            clauses.append(Clause(said, sentence, "adds", is_a_list=True))
+        else:
+            clauses.append(Clause(said, sentence, link))
         # A lone "sorry," or "no," bears on the clause that follows it.
         correcting = (corrects or correcting) and {*plain.split()} <= _INTERJECTIONS
         sentence += _STOP.search(said[-2:]) is not None
     return clauses
+
+
+def _goes_on_listing(text: str, start: int) -> bool:
+    """After a comma, and up to the sentence's end, there is an "and" and nobody doing anything."""
+    rest = [word.text for word in find_words(_STOP.split(text[start:], maxsplit=1)[0])]
+    is_of_names = _OPENERS.isdisjoint({*rest} - {"the", "my"}) and _VERBS.isdisjoint(rest)
+    is_joined = not {"and", "or", "nor"}.isdisjoint(rest) and len(rest) <= _LONGEST_LIST
+    return text[:start].rstrip().endswith(",") and is_of_names and is_joined
 
 
 def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bool:
@@ -100,6 +117,8 @@ def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bo
         return word in _AFTER_NO if before == "no" else not is_a_phrase
     if word in _CONJUNCTIONS:
         return before not in ("anything", "nothing") and len(ahead) > 1
+    if word == "and" and (before == "ahead" or _shares_an_ending(words, at, length)):
+        return False
     if word in ("and", "or", "nor", "so"):
         return len(ahead) > 2 and ahead[1] in _OPENERS and ahead[1:3] != ["a", "half"]
     if length > 1 and _TURNS.match(" ".join(ahead)):
@@ -110,6 +129,13 @@ def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bo
     if word == "i" and at > 1 and words[at - 2].text == "the":
         return False
     return length >= _RUN_ON and before not in _EMBEDS and bool(_SUBJECTS.match(" ".join(ahead)))
+
+
+def _shares_an_ending(words: Sequence[Word], at: int, length: int) -> bool:
+    """In "return the rug and the lamp for store credit", the ending is about both."""
+    said = {word.text for word in words[at - length : at]}
+    ahead = " ".join(word.text for word in words[at + 1 :])
+    return said.isdisjoint(_ENDINGS) and _SHARED_ENDING.match(ahead) is not None
 
 
 def _cut(text: str, words: Sequence[Word], at: int) -> int:

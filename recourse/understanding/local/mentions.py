@@ -54,7 +54,7 @@ _COMPARED: dict[Relative, re.Pattern[str]] = {
 _YARDSTICK = re.compile(r"(?<!rather)(?<!other) than (?:my|the|that|his|her) (?:\w+ ){1,2}ones?\b")
 _PLACE_OF_A_NAME = re.compile(r"\bthe ([1-5])(?:st|nd|rd|th) (?!of\b|time|day|week|month)[\w$£€₹]")
 _END_OF_A_LIST = re.compile(
-    r"\b(1st|top|last|latest|recent|bottom) ([2-9])\b"
+    r"\b(1st|top|last|latest|recent|bottom) ([2-9]|10)\b"
     r"(?! (?:day|week|month|year|digit|number)|[.,]\d)"
 )
 _A_PLACE = r"(?:the |numbers? )?(?:[1-9]|10)(?:st|nd|rd|th)?(?: one)?"

@@ -129,6 +129,8 @@ class LocalReader:
             confidence=round(max(whole.chance, min(part.chance for part in parts)), 2),
             details=details_in(whole, parts, flows),
         )
+        if context.follow_up == "return_reason":
+            reading = _as_a_reason(reading, whole)
         if reading.reason == "wrong_amount" and _only_disowns(reading, parts):
             reading = replace(reading, reason=None)
         return replace(reading, stance=_stance(whole, parts, reading, context))
@@ -154,6 +156,17 @@ def _with_stories_apart(
     return whole, [
         part if asked else story for part, story, asked in zip(parts, told, asks, strict=True)
     ]
+
+
+def _as_a_reason(reading: TurnReading, whole: Part) -> TurnReading:
+    """Asked why it is going back, "I changed my mind" is the reason, and takes nothing back."""
+    condition, odds = whole.tag("condition"), whole.beliefs.facet("condition")
+    wants_more = whole.tag("remedy") not in (None, "refund") or reading.questions
+    is_lost = not any(request.condition for request in reading.requests)
+    if not condition or odds[condition] < FIRM or wants_more or not is_lost:
+        return reading
+    signals = tuple(signal for signal in reading.signals if signal != "takes_back")
+    return replace(reading, requests=(Request(condition=condition),), signals=signals, details=())
 
 
 def _plainly_files(part: Part) -> bool:
@@ -270,6 +283,8 @@ def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
 
 def _is_aside(part: Part, flows: Sequence[str]) -> bool:
     """A question about something else, or a clause that only answers or signals."""
+    if part.clause.is_a_list and flows and part.act not in COURTESIES:
+        return False
     if part.act in acts.TOPICS:
         is_clear = part.chance >= (CLAUSE_ASKS_AS_WELL if flows else SIGNALLED)
         may_be_a_request = not flows and guess_of(part) and part.act == acts.OTHER
@@ -295,6 +310,7 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
     )
     is_a_name = part.act == acts.OTHER and _awaits_a_name(context) and not part.clause.is_a_question
     is_story = not asks and part.act in _ASKING_NOTHING and not (in_doubt or is_a_name)
+    is_story &= not (part.clause.is_a_list and flow)
     request = Request(
         flow,
         (ruled_out_in if excluded else mention_in)(text, context),
@@ -306,6 +322,8 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
         request = replace(request, duration=part.tag("duration"))
     if flow == "order_status" and asks and part.tag("order_status"):
         return replace(request, reason="not_received")
+    if flow == "order_status" and asks and part.clause.is_a_question:
+        return request  # To ask where it is, is not to say that it never came.
     remedy: Remedy | None = "exchange" if ARROW.search(text) else part.tag("remedy")
     if excluded and remedy == "keep":
         return replace(request, remedy=remedy)

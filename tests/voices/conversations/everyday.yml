@@ -61,5 +61,5 @@ full-stops-inside-a-name-and-before-my-date-of-birth:
   expect: {disputes: [T-VEN-2], write_turns: [2], ends_saying: [NB-DSP-]}
 skipping-one-charge-keeps-the-next:
   signed_in: C-NGU
-  turns: [I never paid Skylark Airways or Juniper Pharmacy., "No, skip that one.", Yes please.]
+  turns: [I never paid Skylark Airways or Juniper Pharmacy., "No, skip the Skylark one.", Yes please.]
   expect: {disputes: [T-NGU-3], write_turns: [3]}

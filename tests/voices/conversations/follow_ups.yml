@@ -20,5 +20,5 @@ a-name-given-alone-is-no-merchant:
   expect: {ends_saying: [Which charge]}
 one-answer-serves-every-item-named:
   signed_in: S-HAD
-  turns: [I need to send back both dresses, a refund, "yes", "yes"]
-  expect: {returns: [[I-HAD-4, return, null], [I-HAD-5, return, null]], write_turns: [3, 4]}
+  turns: [I need to send back both dresses, a refund, "yes"]
+  expect: {returns: [[I-HAD-4, return, null], [I-HAD-5, return, null]], write_turns: [3]}

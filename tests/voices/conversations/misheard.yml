@@ -49,10 +49,10 @@ genes-for-jeans:
   signed_in: S-KOB
   turns: [can i exchange the genes for a thirty four waste, yep that's it]
   expect: {returns: [[I-KOB-2, exchange, JEAN-IN-34]], write_turns: [2]}
-two-items-in-turn:
+two-items-together:
   signed_in: S-KOB
-  turns: [i want to return the hoody and the head phones, "yes", no i'll keep those]
-  expect: {returns: [[I-KOB-1, return, null]], write_turns: [2], says: [Headphones]}
+  turns: [i want to return the hoody and the head phones, no i'll keep the head phones, "yes"]
+  expect: {returns: [[I-KOB-1, return, null]], write_turns: [3], says: [Headphones]}
 rap-dress-in-plumb:
   signed_in: S-HAD
   turns: [could i get the rap dress in plumb instead, uh huh yes]

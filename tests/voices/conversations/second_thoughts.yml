@@ -27,10 +27,9 @@ a-withdrawal-never-takes-the-dispute-that-was-ruled-out:
   turns:
     - I didn't make the Skylark charge or the Juniper Pharmacy one.
     - Yes.
-    - Yes.
     - withdraw the other dispute, not the pharmacy one
     - Yes.
-  expect: {disputes: [T-NGU-3], withdrawn: [T-NGU-2], write_turns: [2, 3, 5]}
+  expect: {disputes: [T-NGU-3], withdrawn: [T-NGU-2], write_turns: [2, 4]}
 a-merchants-name-does-not-turn-a-withdrawal-into-a-filing:
   turns:
     - Chidinma Okafor, 3 November 1984. Harrowgate Furniture wasn't me.
@@ -53,10 +52,10 @@ a-status-says-how-much-was-disputed:
   signed_in: C-NGU
   turns: [Blue Heron charged 94 dollars but the bill was 74., Yes., "What's the status of my dispute?"]
   expect: {disputes: [T-NGU-1], write_turns: [2], ends_saying: ['\$20 of the \$94']}
-the-second-of-two-identical-charges-is-called-that:
+identical-charges-are-both-read-back:
   signed_in: C-OKA
   turns: [I didn't make either of the Pennine Rail charges., Yes.]
-  expect: {disputes: [T-OKA-2], write_turns: [2], ends_saying: [a second charge]}
+  expect: {disputes: [T-OKA-2, T-OKA-3], write_turns: [2], says: ['2: .*Pennine']}
 the-other-card-too-is-a-yes-to-the-card-in-hand:
   signed_in: C-NGU
   turns: [I lost both my cards., Yes., yes the other one too]
@@ -90,10 +89,9 @@ keeping-an-item-with-a-return-cancels-that-return:
   turns:
     - Return the hoodie along with the jeans.
     - Yes.
-    - Yes.
     - I want to keep the hoodie but still return the jeans.
     - Yes.
-  expect: {returns: [[I-KOB-2, return, null]], withdrawn: [I-KOB-1], write_turns: [2, 3, 5]}
+  expect: {returns: [[I-KOB-2, return, null]], withdrawn: [I-KOB-1], write_turns: [2, 4]}
 the-units-kept-are-not-the-units-returned:
   signed_in: S-HAD
   turns: [Return the socks. I'm keeping two of the three.]
@@ -120,11 +118,11 @@ the-other-item-too-leaves-out-the-one-just-filed:
   expect: {returns: [[I-HAD-4, return, null], [I-HAD-5, return, null]], write_turns: [2, 4]}
 taking-back-one-of-several-charges-goes-on-to-the-next:
   signed_in: C-NGU
-  turns: [I didn't make the Skylark charge or the Juniper one., "No, not that one.", Yes.]
-  expect: {disputes: [T-NGU-3], write_turns: [3]}
+  turns: [I didn't make the Skylark charge or the Juniper one., "No, not that one.", Not the first., Yes.]
+  expect: {disputes: [T-NGU-3], write_turns: [4], says: [which to leave out]}
 taking-back-one-of-several-items-goes-on-to-the-next:
   signed_in: S-KOB
-  turns: [Return the hoodie and the jeans., "No, not that one.", Yes.]
+  turns: [Return the hoodie and the jeans., "No, not the hoodie.", Yes.]
   expect: {returns: [[I-KOB-2, return, null]], write_turns: [3]}
 a-question-about-another-case-keeps-the-read-back:
   signed_in: C-NGU
@@ -152,10 +150,10 @@ the-replacement-is-that-of-the-exchange-just-filed:
   expect: {returns: [[I-HAD-1, exchange, BOOT-BK-6]], write_turns: [2, 4]}
 a-spoken-list-needs-no-commas:
   signed_in: S-KOB
-  turns: [return the hoodie the jeans and the headphones, "yes", "yes", "yes"]
+  turns: [return the hoodie the jeans and the headphones, "yes"]
   expect:
     returns: [[I-KOB-1, return, null], [I-KOB-2, return, null], [I-KOB-3, return, null]]
-    write_turns: [2, 3, 4]
+    write_turns: [2]
 never-mind-that-one-changes-the-subject-and-stops-nothing:
   signed_in: S-KOB
   turns: [Return the surfboard., Never mind that. Return the jeans., Yes.]
