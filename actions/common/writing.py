@@ -77,7 +77,9 @@ class WritingAction(StepAction):
         if proposal is None:
             return "again"
         verdict = gate.judge(visit, constraint, proposal)
-        changed = self._changes_a_detail(visit, proposal, agreed=verdict.answer == "yes")
+        changed = not _only_holds_back(turn, proposal, verdict) and self._changes_a_detail(
+            visit, proposal, agreed=verdict.answer == "yes"
+        )
         if changed or verdict.answer in ("unclear", "lapsed"):
             answered = answer_questions(turn, turn.latest, f"utter_about_{self.kind.name}")
             if verdict.answer == "lapsed" and not changed:
@@ -152,3 +154,10 @@ class WritingAction(StepAction):
         if heard.queued != wish.queued:
             errand.keep(turn, replace(wish, queued=heard.queued))
         return False
+
+
+def _only_holds_back(turn: Turn, proposal: Proposal, verdict: Verdict) -> bool:
+    """A "don't put that through" rules this one out, and yet asks for no other."""
+    reading = turn.latest.reading
+    asks = any(r.role == "wanted" for r in reading.requests) or proposal.members
+    return verdict.answer == "no" and "refrains" in reading.signals and not asks

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Literal
 
-from recourse.understanding.resolving.words import Word, find_words, fold, pattern
+from recourse.understanding.resolving.words import Word, find_words, fold, pattern, words_of
 from recourse.understanding.values.vocabulary import words as listed
 
 Link = Literal["adds", "replaces"] | None
@@ -32,20 +32,25 @@ _NUMBERS = listed("hundred thousand lakh lakhs million pounds dollars euros rupe
 _ABBREVIATIONS = listed("rs sep sept oct nov dec jan feb aug approx mr mrs ms dr st no")
 _RUN_ON = 9
 _ENDINGS = listed("for to in into")
+_A_NAME = re.compile(r"(?:and |but )?the(?: \w+){1,3}")
+_SHARED_VERB = re.compile(r"the (?:\w+ ){1,3}(?:are|arent|were|werent|both)\b")
 _SHARED_ENDING = re.compile(r"the (?:\w+ ){1,3}for (?:\w+ )?(?:credit|refund|voucher|gift)")
 _FRONTED = pattern(r"^the \w+ i (?:want|need|just|would|dont)")
 _GOVERNS = listed("for to in of on with from about is was its thats not and return swap exchange")
 _PAUSE, _STOP = re.compile(r"[,;:—–]\s|[,;—–]|\s-\s"), re.compile(r"[.!?\n]")
-_TURNS = pattern(r"^(?:instead of|rather than|apart from|i meant?|not (?:the|that|this))")
+_TURNS = pattern(
+    r"^(?:instead of|rather than|apart from|i meant?|not (?:the|that|this)|same (?:with|for))"
+)
 _REPLACES = pattern(r"""
-    sorry(?! for| about| to)|meant|i mean|wait|actually|instead(?! of)|rather(?! than)|make (?:it|that)|
-    ^(?:no|nope|nah)
+    sorry(?! for| about| to)|(?:^|i |we )meant|i mean|^(?:\w+ ){0,2}(?:wait|actually)|actually$|
+    instead(?! of)|rather(?! than| more| less)|make (?:it|that)|^(?:no|nope|nah)
 """)
 _INTERJECTIONS = listed("no nope nah sorry wait actually oh ah um uh i mean meant hang on ok")
 _VERBS = listed("is was are were be been am do does did dont didnt has had want need said")
 _LONGEST_LIST = 12
 _ASKING = pattern(r"""
     how|what|when|where|which|why|whether|wondering|
+    ^(?:does|can|could|will|would|is|are|should) (?:my|the|these|those|your)|
     whats|wheres|hows|whens|who|whos|
     (?:do|does|did|can|could|will|would|is|are|am|should) (?:i|you|u|we|it|there|this|that|they)
 """)
@@ -59,6 +64,12 @@ class Clause:
     link: Link
     # It is only names, which go on from the clause before: "..., the cafe and the taxi".
     is_a_list: bool = False
+
+    @property
+    def is_a_denial(self) -> bool:
+        """Of a name and no more, as in "no wait, not the bakery"."""
+        said = list(dropwhile(_INTERJECTIONS.__contains__, words_of(self.text)))
+        return said[:1] == ["not"] and len(said) <= 3 and self.link == "replaces"
 
     @property
     def is_a_question(self) -> bool:
@@ -117,7 +128,7 @@ def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bo
         return word in _AFTER_NO if before == "no" else not is_a_phrase
     if word in _CONJUNCTIONS:
         return before not in ("anything", "nothing") and len(ahead) > 1
-    if word == "and" and (before == "ahead" or _shares_an_ending(words, at, length)):
+    if word == "and" and (before == "ahead" or _joins_names(words, at, length)):
         return False
     if word in ("and", "or", "nor", "so"):
         return len(ahead) > 2 and ahead[1] in _OPENERS and ahead[1:3] != ["a", "half"]
@@ -131,11 +142,13 @@ def _breaks_before(at: int, text: str, words: Sequence[Word], length: int) -> bo
     return length >= _RUN_ON and before not in _EMBEDS and bool(_SUBJECTS.match(" ".join(ahead)))
 
 
-def _shares_an_ending(words: Sequence[Word], at: int, length: int) -> bool:
-    """In "return the rug and the lamp for store credit", the ending is about both."""
-    said = {word.text for word in words[at - length : at]}
-    ahead = " ".join(word.text for word in words[at + 1 :])
-    return said.isdisjoint(_ENDINGS) and _SHARED_ENDING.match(ahead) is not None
+def _joins_names(words: Sequence[Word], at: int, length: int) -> bool:
+    """They share what follows: "the taxi and the cafe are not mine", "... for store credit"."""
+    said = " ".join(word.text for word in words[at - length : at])
+    ahead = " ".join(word.text for word in words[at + 1 : at + _RUN_ON])
+    if _A_NAME.fullmatch(said) and _SHARED_VERB.match(ahead):
+        return True
+    return _ENDINGS.isdisjoint(said.split()) and _SHARED_ENDING.match(ahead) is not None
 
 
 def _cut(text: str, words: Sequence[Word], at: int) -> int:

@@ -69,7 +69,7 @@ _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
-_LONG_STORY = 32
+_LONG_STORY, _HALF_A_YES = 32, 0.25
 _BULLET = re.compile(r"(?<!\S)\(?[1-9]\) (?=\S)")
 _URGENT = ("complaint", "distress")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
@@ -120,7 +120,7 @@ class LocalReader:
         if _may_be_shopping(flows, [whole, *parts], context):
             flows = []
         reading = TurnReading(
-            requests=tuple(_requests(parts, flows, context)),
+            requests=tuple(_with_exchange_of(whole, _requests(parts, flows, context))),
             questions=tuple(questions_in(whole, parts, flows, context)),
             signals=(*opening, *_signals(whole, parts, flows)),
             reason=_overall_reason(whole, parts) if _may_complain(whole, flows, context) else None,
@@ -258,6 +258,14 @@ def _requests(parts: Sequence[Part], flows: Sequence[str], context: Context) -> 
     return [*requests, *(replace(requests[0], flow=flow) for flow in unplaced)]
 
 
+def _with_exchange_of(whole: Part, requests: list[Request]) -> list[Request]:
+    """In "they pinch. I need a wide", it takes both clauses to ask for an exchange."""
+    wanted = [r for r in requests if r.role == "wanted" and r.flow in topics.RETURN_FLOWS]
+    if not wanted or whole.tag("remedy") != "exchange" or any(r.remedy for r in requests):
+        return requests
+    return [replace(r, remedy="exchange") if r is wanted[-1] else r for r in requests]
+
+
 def _awaits_a_name(context: Context) -> bool:
     return (context.asked or "").endswith(("_details", "_choice", "_replacement"))
 
@@ -303,6 +311,7 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
     text = part.clause.text
     forbids = part.act == "refrain" and is_negative(words_of(text))
     excluded = not asks and (forbids or part.act == acts.EXCLUDE) and part.chance >= TURN_ASKS
+    excluded |= part.clause.is_a_denial and part.act == acts.POINT
     in_doubt = (
         part.act in acts.TOPICS
         and (part.chance < SIGNALLED or guess_of(part))
@@ -406,6 +415,7 @@ def _stance(
     is_plain = whole.act == parts[0].act == "yes" and whole.chance >= PLAINLY
     # "That one too" answers a second read-back. Code's key will see if it names another.
     urges |= whole.act == acts.POINT and whole.clause.link == "adds" and not said - {"yes"}
+    urges |= not (said or reading.questions) and whole.odds.get("yes", 0) >= _HALF_A_YES
     corrects = not said and any(request.link == "replaces" for request in reading.requests)
     if context.act and (is_plain or (urges and said <= {"yes"} and not corrects)):
         return "yes"

@@ -47,7 +47,9 @@ def clues_in(request: Request, charges: Sequence[Charge]) -> list[Clue]:
     ]
     stranger = find_stranger(text, may_be_bare=False) if hinted and not named else None
     if stranger and stranger.firm and _is_proper(stranger.name, text):
-        hinted = []  # Zenith Electronics is not just any electronics shop.
+        # Zenith Electronics is not just any electronics shop, though Amazon is AMZN.
+        said = words_of(text)
+        hinted = [hint for hint in hinted if stranger.name.startswith(said[hint[1]])]
     digits = {part for name, *_ in named for part in parts_of(name) if part.isdigit()}
     sums = (s for s in request.mention.sums if s.marked or str(s.readings[0]) not in digits)
     request = replace(request, mention=replace(request.mention, sums=tuple(sums)))

@@ -44,7 +44,12 @@ def fold(
     """`reason` is the whole turn's. Of identical charges, one that is not `taken` is preferred."""
     clues = [clue for request in requests for clue in clues_in(request, charges)]
     statement = Statement.of(charges, wish.shortlist, wish.listed)
-    gone = _ruled_out([clue for clue in clues if clue.request.role == "excluded"], statement)
+    # In "two from the florist, and the small one is fine", that is the smaller of those two.
+    named = {name for clue in clues if clue.request.role != "excluded" for name in clue.names}
+    among = statement.listed or [charge for charge in charges if charge.merchant in named]
+    excluded = [clue for clue in clues if clue.request.role == "excluded"]
+    is_compared = any(clue.mention.pointer and not clue.names for clue in excluded)
+    gone = _ruled_out(excluded, replace(statement, listed=among) if is_compared else statement)
     first, *further = describe(
         (clue for clue in clues if clue.request.role != "excluded"),
         lambda last, clue: _has_a_sum_of_its_own(last, clue, charges),

@@ -68,7 +68,9 @@ class Shelf:
         named = self.product.find(said)
         wanted = self._standing([naming for naming in named if not naming.refused], said)
         refused = {option for naming in named if naming.refused for option in naming.options}
-        impossible = self.product.lacks(said, named)
+        # The steel of a "Steel Toe Boot" is its name, and no option that it lacks.
+        name = {*tokens_of(self.item.name)} - self.product.vocabulary
+        impossible = self.product.lacks(tuple("_" if t in name else t for t in said), named)
         stepped = self._stepped(said, step) if step else None
         if stepped is not None:
             other_size = any(_features(stepped) & _features(w - self.own) for w in wanted)
