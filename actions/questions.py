@@ -104,13 +104,22 @@ def _waiting(turn: Turn, message: Message) -> str | None:
 
 
 def _go_on(turn: Turn, message: Message, answered: list[Question]) -> None:
-    is_filed = (turn.slots.get("focus") or {}).get("filed")
     is_busy = turn.open_questions or message.reading.flows
+    is_busy = is_busy or turn.slots.get("written_at") == message.at
     awaits_money = any(q.topic == "refund_timing" and not q.passage for q in answered)
     if flow := _waiting(turn, message):
         turn.follow_with(flow, turn.slots["follow_up"]["words"], at=message.at)
-    elif awaits_money and is_filed and not (is_busy or turn.slots.get("written_at") == message.at):
+    elif awaits_money and not is_busy and _has_filed(turn):
         turn.follow_with(topics.LATEST_FILING)
+
+
+def _has_filed(turn: Turn) -> bool:
+    if focus := turn.slots.get("focus"):
+        return bool(focus["filed"])
+    visits = (Visit(turn, line) for line in turn.settings.open_lines if identity(turn, line))
+    with suppress(ServiceUnavailable):
+        return any(v.filed_subjects("dispute" if v.line == "bank" else "return") for v in visits)
+    return False
 
 
 def _remember(visit: Visit, subjects: tuple[str, ...], message: Message) -> None:

@@ -142,6 +142,8 @@ def settle_choice(
     if quantity is None or not 1 <= quantity <= left:
         if left < item.quantity:
             turn.say("utter_only_some_left", left=left)
+        # So that a bare number can answer.
+        RETURN.keep(turn, replace(wish, quantity=None, more=False))
         return None, _lacking(heard, "quantity")
     variant = _replacement(heard, item, quantity, case) if resolution == "exchange" else None
     if resolution == "exchange" and variant is None:

@@ -62,7 +62,7 @@ class GroupErrand(Errand[W]):
                 outside += self.fold(visit, inside[0], added).queued
             elif request.role == "wanted":
                 changed = self._changed(visit, group, meant or members, _only(message, request))
-                is_a_choice = meant and changed == group and request.link != "adds"
+                is_a_choice = meant and changed == group and (chosen or request.link != "adds")
                 group, chosen = changed, chosen | ({*meant} if meant and is_a_choice else set())
         kept = [one for at, one in group.items() if at in chosen or not chosen]
         first, *rest = [*kept, *outside] or [self.shape()]

@@ -37,6 +37,7 @@ def test_the_project_is_valid(project):
     ("file", "right", "wrong", "named"),
     [
         ("data/filing.yml", "slots.write_status", "slots.wirte_status", "slot wirte_status"),
+        ("data/verification.yml", "check_order", "check", "both have a step `check`"),
         (
             "data/disputes.yml",
             "collect: dispute_amount",

@@ -38,8 +38,8 @@ class Harness:
     def token(self, customer_id=demo.CARDHOLDER, **options):
         return customer_token(customer_id, self.settings.customer_secret, **options)
 
-    def service(self, method, path, **options):
-        bearer = {"Authorization": f"Bearer {self.settings.service_token}"}
+    def service(self, method, path, key="", **options):
+        bearer = {"Authorization": f"Bearer {self.settings.service_token}", "Idempotency-Key": key}
         url = self.settings.case_service + path
         return httpx.request(method, url, headers=bearer, trust_env=False, **options).json()
 

@@ -351,7 +351,7 @@ TALK |= {
         grounds="lost | missing | misplaced | mislaid | can not find [it anywhere] | to be safe"
         " | (until|till) i find it | while i look [for it] | just in case",
         orders="(turn|switch) it off | put a (stop|block|freeze|hold) on | pause it",
-        objections=_IN_HAND,
+        objections=f"{_IN_HAND} | for good",
     ),
     "unfreeze": Talk(
         words("unfreeze unfrozen unblock unblocked unlock unlocked reactivate"),

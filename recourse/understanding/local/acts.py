@@ -55,7 +55,7 @@ MATTERS = (
 )
 
 _QUESTION_OF: Mapping[Line, str] = {"bank": "charge_question", "shop": "item_question"}
-_OF_ANOTHER_LINE = 0.3
+_OF_ANOTHER_LINE, _WITH_A_DISPUTE_IN_HAND = 0.3, 2
 
 
 def is_a_flow(act: str) -> bool:
@@ -66,6 +66,8 @@ def in_context(odds: Odds, context: Context) -> Odds:
     """A line that is off hands its odds to the other. One that is not in hand is less likely."""
     if context.matter == "blocked card" and "order_status" in odds:
         odds = moved(odds, "order_status", "block_status")  # What is awaited is the new card.
+    if context.matter == "dispute" and not context.flow and "withdraw_dispute" in odds:
+        odds = scaled(odds, "withdraw_dispute", _WITH_A_DISPUTE_IN_HAND)
     weighed = dict.fromkeys((*odds, OTHER), 0.0)
     for act, chance in odds.items():
         line = _line_of(act)

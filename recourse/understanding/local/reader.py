@@ -116,7 +116,8 @@ class LocalReader:
             # A question drowns the request before it, so that is read by itself.
             said = " ".join(part.clause.text for part in told)
             whole = self._part(replace(whole.clause, text=said), context)
-        flows = [f for f in _flows(whole, parts) if not _only_answers(f, [whole, *parts], context)]
+        flows = _flows(whole, parts, is_blocked=context.matter == "blocked card")
+        flows = [f for f in flows if not _only_answers(f, [whole, *parts], context)]
         if _may_be_shopping(flows, [whole, *parts], context):
             flows = []
         reading = TurnReading(
@@ -177,7 +178,7 @@ def _only_fears(part: Part) -> bool:
     return part.act == "block_card" and part.tag("risk") is not None
 
 
-def _flows(whole: Part, parts: Sequence[Part]) -> list[str]:
+def _flows(whole: Part, parts: Sequence[Part], *, is_blocked: bool) -> list[str]:
     """The turn's own request, and any that a clause makes of a separate matter."""
     flows = [whole.act] if acts.is_a_flow(whole.act) and reaches(whole, TURN_ASKS) else []
     plain = [part.act for part in parts if acts.is_a_flow(part.act) and part.chance >= PLAINLY]
@@ -197,6 +198,8 @@ def _flows(whole: Part, parts: Sequence[Part]) -> list[str]:
     # In "dispute it, but don't block my card", the refusal is of the flow that it sounds most like.
     for part in (part for part in refusals if flows[1:]):
         flows.remove(max(flows, key=part.odds.__getitem__))
+    if flows == ["replace_card"] and whole.odds["block_card"] >= BORNE_OUT and not is_blocked:
+        flows.insert(0, "block_card")  # It is lost or stolen, and must be stopped first.
     # A block cannot be undone, so a mere fear gets only the offer that follows the dispute.
     risks = [_only_fears(part) for part in parts if part.act == "block_card"]
     if {"block_card", "dispute_charge"} <= {*flows} and risks and all(risks):
@@ -279,11 +282,11 @@ def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
             settled[at + 1] = replace(after, role="story", reason=None, said="")
         elif before.role == "excluded" and _THAT_IS.match(words):
             settled[at + 1] = replace(after, said="")
-        elif before.role == "excluded" and after.role == "wanted" and _BUT_IT.match(words):
-            settled[at] = replace(before, role="story", remedy=None)
         elif before.remedy == "keep" and after.remedy in _EXCHANGES and words.startswith("but "):
             settled[at] = replace(before, role="wanted", remedy=None)
             settled[at + 1] = replace(after, link=None)
+        elif before.role == "excluded" and after.role == "wanted" and _BUT_IT.match(words):
+            settled[at] = replace(before, role="story", remedy=None)
         elif after.role == "excluded" and _THAT_IS.fullmatch(words) and not before.said:
             settled[at] = replace(before, role="excluded")
     return settled

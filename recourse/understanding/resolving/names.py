@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ EXACT, STEM, MISHEARD, SYNONYM = 1.0, 0.9, 0.8, 0.6
 _ALIKE = 80
 _ALIKE_BESIDE_A_MATCH, _PLAIN_BESIDE_A_MATCH = 62, 70
 _LINKS = {"a", "at", "for", "from", "in", "is", "my", "on", "the", "to"}
+# A payment's own code, such as 2K81R.
+_REFERENCE = re.compile(r"\b\w*(?:\d[A-Z]+\d|[A-Z]\d+[A-Z])\w*(?<=\w{5})")
 _LONGEST_SPLIT = 3
 _SHORTEST_CUT = 5
 # Bounds the work for one clause. Only a list of names that hundreds of records share reaches it.
@@ -60,7 +63,7 @@ class _Hit:
 @lru_cache(maxsize=4096)
 def parts_of(name: str) -> tuple[str, ...]:
     """The words of a name that people say: no processor prefix, legal form or branch number."""
-    words = words_of(name)
+    words = words_of(_REFERENCE.sub(" ", name)) or words_of(name)
     kept = [word for word in words if word not in DESCRIPTOR_NOISE] or words
     return tuple([word for word in kept if not (word.isdigit() and len(word) > 2)] or kept)
 

@@ -97,14 +97,7 @@ def describe(
         last, mention = described[-1], clue.mention
         named = {name for earlier in last.wanted for name in earlier.names}
         renamed = clue.names and named and named.isdisjoint(clue.best_names)
-        # In "the takeaway, the food never came", the second clause only seems to hint at a grocer.
-        explains = clue.request.reason and not any(r.reason for r in last.requests)
-        if (
-            explains
-            and not clue.request.link
-            and max(clue.names.values(), default=1) < MISHEARD
-            and named
-        ):
+        if renamed and _only_goes_on(last, clue):
             clue, renamed = Clue(clue.request), False
         another = renamed or (mention.pick and last.pick not in (None, mention.pick))
         if clue.request.role == "story" or not (another or is_another(last, clue)):
@@ -116,6 +109,18 @@ def describe(
         else:
             described.append(Description([clue]))
     return described
+
+
+def _only_goes_on(last: Description, clue: Clue) -> bool:
+    """In "the takeaway, the food never came", the second clause only seems to hint at a grocer."""
+    request = clue.request
+    if request.link or max(clue.names.values()) >= MISHEARD:
+        return False
+    reasons, remedies = (
+        {getattr(r, of) for r in last.requests} - {None} for of in ("reason", "remedy")
+    )
+    has_its_own_reason = request.reason and reasons and request.reason not in reasons
+    return not (has_its_own_reason or (request.remedy and remedies))
 
 
 class Wish(Protocol):

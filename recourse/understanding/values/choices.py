@@ -26,7 +26,7 @@ _CLAUSE_END = (
     r"|(?:on|in) (?:the|your) list|you\b|is\b|was\b|and\b|not\b))"
 )
 _OPENING = r"^\W{0,3}(?:(?:u[hm]+|erm?|oh|ok|okay|yes|yeah|no|it's|just)\W{1,3}){0,3}"
-_CLOSING = r"(?=\W{0,3}(?:please|thanks|thank you)?\W{0,3}$)"
+_CLOSING = r"(?=\W{0,3}(?:please|then|thanks|thank you)?\W{0,3}$)"
 _PLACE = (
     r"(?:[1-9](?:st|nd|rd|th)|10th|(?:2nd|next)[ -](?:to[ -])?last|last|final|top|bottom|former"
     r"|latter)"
