@@ -104,8 +104,8 @@ def _waiting(turn: Turn, message: Message) -> str | None:
 
 
 def _go_on(turn: Turn, message: Message, answered: list[Question]) -> None:
-    is_busy = turn.open_questions or message.reading.flows
-    is_busy = is_busy or turn.slots.get("written_at") == message.at
+    has_just_filed = turn.slots.get("written_at") == message.at
+    is_busy = turn.open_questions or message.reading.flows or has_just_filed
     awaits_money = any(q.topic == "refund_timing" and not q.passage for q in answered)
     if flow := _waiting(turn, message):
         turn.follow_with(flow, turn.slots["follow_up"]["words"], at=message.at)

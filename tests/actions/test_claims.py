@@ -54,7 +54,7 @@ async def test_the_notice_of_a_pending_charge_is_kept_with_its_time(bot):
 
 @pytest.mark.parametrize(
     ("merchant", "notice"),
-    [("Quickstop", "confirm this in writing, by 23 October"), ("Redgate", "written notice")],
+    [("Quickstop", "confirm this in writing, by 22 October"), ("Redgate", "written notice")],
 )
 async def test_the_caller_hears_the_notice_for_their_kind_of_card(
     start_assistant, merchant, notice

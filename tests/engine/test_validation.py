@@ -37,7 +37,12 @@ def test_the_project_is_valid(project):
     ("file", "right", "wrong", "named"),
     [
         ("data/filing.yml", "slots.write_status", "slots.wirte_status", "slot wirte_status"),
-        ("data/verification.yml", "check_order", "check", "both have a step `check`"),
+        (
+            "data/cards.yml",
+            "- action: action_block_card",
+            "- id: desk\n        action: action_block_card",
+            "both have a step `desk`",
+        ),
         (
             "data/disputes.yml",
             "collect: dispute_amount",
