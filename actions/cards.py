@@ -127,16 +127,13 @@ class ListChargesAtRisk(StepAction):
     action_name = "action_list_charges_at_risk"
 
     def perform(self, turn: Turn) -> str:
-        receipt, wish = turn.load("receipt", Receipt), BLOCK.current(turn)
-        goes_on = turn.slots.get("follow_up") or {}
-        is_busy = turn.has_other_requests or (goes_on and not goes_on.get("taken"))
+        receipt, handed = turn.load("receipt", Receipt), turn.slots.get("follow_up") or {}
+        case = receipt.case if receipt and turn.slots.get("written_at") == turn.latest.at else None
+        is_busy = turn.has_other_requests or (handed and not handed.get("taken"))
         opener = turn.opener(BLOCK.flows)
-        since = {flow for m in turn.messages if m.at >= opener.at for flow in m.reading.flows}
-        is_wanted = "block_card" in since and "dispute_charge" not in since
-        case = receipt.case if receipt and receipt.status == "recorded" else None
-        if not case or cards.is_frozen(case) or is_busy or (wish and wish.queued) or not is_wanted:
-            return "done"
-        if not turn.has_said("utter_charges_at_risk"):
+        asked = {flow for m in turn.messages if m.at >= opener.at for flow in m.reading.flows}
+        is_news = "block_card" in asked and "dispute_charge" not in asked
+        if case and not cards.is_frozen(case) and is_news and not is_busy:
             with suppress(ServiceUnavailable, StoreUnavailable):  # The block is done, and was told.
                 _list_charges(Visit(turn, "bank"), case.subject_id, opener)
         return "done"
@@ -148,7 +145,8 @@ def _list_charges(visit: Visit, card_id: str, opener: Message) -> None:
     since = min(days, default=turn.today - timedelta(_DAYS_AT_RISK))
     on_it = (charge for charge in visit.account.charges if charge.card.card_id == card_id)
     recent = [c for c in on_it if c.date >= since and c.transaction_id not in disputed]
-    if latest := sorted(recent, key=in_time)[-LISTED:]:
+    latest = sorted(recent, key=in_time)[-LISTED:]
+    if latest and not turn.has_said("utter_charges_at_risk"):
         ids, card = tuple(charge.transaction_id for charge in latest), labels.card(latest[0].card)
         listed = [turn.charge_label(c).removesuffix(f", on your {card}") for c in latest]
         turn.say("utter_charges_at_risk", listed=listed, more=len(recent) - len(latest))

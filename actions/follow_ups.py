@@ -47,8 +47,13 @@ def _take(visit: Visit, ask: Ask, question: str) -> None:
     turn, reading = visit.turn, visit.turn.latest.reading
     reason = reason_in(reading.requests) if ask.topic == interview.RETURN_REASON else None
     is_bare = reading.stance and not any(request.said for request in reading.requests)
+    is_of_another = _names_another(visit, ask)
     answers = bool(reason or reading.facts) and not (is_bare and reading.stance == "yes")
-    asks_more = "request" in reading.details or _names_another(visit, ask)
+    # "I paid with PayPal" may name a merchant of theirs, and still be just what was asked.
+    if is_of_another and ask.topic in reading.facts and not any(r.link for r in reading.requests):
+        is_of_another = False
+    answers &= not is_of_another
+    asks_more = "request" in reading.details or is_of_another
     asks_more |= any(r.remedy or (r.flow and r.link == "adds") for r in reading.requests) and (
         ask.line == "shop" or not answers
     )

@@ -44,7 +44,6 @@ flows:
           - if: slots.consent = "given"
             then:
               - call: settle_filing
-              - action: action_list_charges_at_risk
                 next: next_card
           - if: slots.consent = "refused"
             then: next_card
@@ -56,7 +55,9 @@ flows:
         next:
           - if: slots.more_queued
             then: find
-          - else: wrap_up
+          - else: at_risk
+      - id: at_risk
+        action: action_list_charges_at_risk
       - id: wrap_up
         link: wrap_up
 

@@ -18,11 +18,12 @@ def block(bot):
     return case
 
 
-async def test_a_stolen_card_and_its_charges_take_five_turns(bot, imogen):
+@pytest.mark.parametrize("which", ["charges since Monday", "last three"])
+async def test_a_stolen_card_and_its_charges_take_five_turns(bot, imogen, which):
     reply = await imogen("My card was stolen", "the debit one", "Yes.")
     assert block(bot)["reference"] in reply
     assert "Voltline" in reply
-    await imogen("None of the charges since Monday are mine", "Yes.")
+    await imogen(f"None of the {which} are mine", "Yes.")
     assert {(c["transaction_id"], c["reason"]) for c in bot.stored()} == {
         (f"NB-TXN-350{n}", "not_made") for n in (1, 2, 3)
     }

@@ -121,3 +121,9 @@ async def test_a_returns_reason_is_asked_afterwards(start_assistant, answer, cod
     assert told in await bot.say(answer)
     case = bot.stored("returns")[-1]
     assert (case["reason_code"], case["status"], case["reason"]) == (code, "open", "")
+
+
+async def test_what_is_wrong_with_another_item_is_not_this_ones_reason(bot):
+    reply = await bot.say("Return the sneakers.", "Yes.", "The overshirt is too small, refund it")
+    assert "Overshirt" in reply
+    assert not notes(bot, "returns")
