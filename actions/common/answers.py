@@ -13,6 +13,7 @@ from lib.return_terms import SHOPS_FAULT
 from recourse.errors import ServiceUnavailable, StoreUnavailable
 from recourse.help.passage import Passage
 from recourse.understanding import topics
+from recourse.understanding.disagreements import is_about_returns
 from recourse.understanding.reading import Question
 from recourse.understanding.resolving.returns import reason_in
 
@@ -57,7 +58,8 @@ def answer(turn: Turn, question: Question, message: Message, general: str = "") 
     if passage:
         passages.tell(turn, passage)
     if question.topic == "return_fee" and turn.settings.return_fee:
-        _tell_fee(turn, passage)
+        if passage is None or is_about_returns(passage):  # It may be of what delivery costs.
+            _tell_fee(turn, passage)
     elif question.topic in ("refund_amount", "refund_timing"):
         if not subjects:
             turn.say("utter_no_refund_promise")

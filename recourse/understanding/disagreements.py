@@ -168,10 +168,14 @@ class Disagreement:
         )
 
 
+def is_about_returns(passage: Passage) -> bool:
+    whole = "\n".join((passage.section, *passage.headings, passage.text)).lower()
+    return _ABOUT_RETURNS.search(whole) is not None
+
+
 def disagreements(passage: Passage, settings: Settings) -> list[Disagreement]:
     """One for each setting at most. Beside the setting's own value, another is an exception."""
-    whole = "\n".join((passage.section, *passage.headings, passage.text)).lower()
-    if "shop" not in settings.open_lines or not _ABOUT_RETURNS.search(whole):
+    if "shop" not in settings.open_lines or not is_about_returns(passage):
         return []
     found, heading = [], passage.headings[0]
     topic, sentences = _Topic.of(passage), list(_sentences(passage.text))

@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA
 
 from recourse.understanding.agreement import vocabulary
 from recourse.understanding.agreement.line import spell
@@ -20,12 +19,13 @@ from recourse.understanding.agreement.notation import anywhere
 from recourse.understanding.agreement.sequels import is_separate
 from recourse.understanding.agreement.vocabulary import Act
 from recourse.understanding.values.normal import normalise
+from recourse.understanding.values.slips import as_meant
 
 # A longer answer is a speech, and is never taken for a yes or a no.
 MAX_CHARACTERS = 600
 
 _AGREED, _ORDERED, _GROUNDS, _ASIDE = "<agreed>", "<ordered>", "<grounds>", "<aside>"
-_MISHEARD_LETTERS, _MISHEARD_LIKENESS, _SLIP_LETTERS = 5, 80, 5
+_MISHEARD_LETTERS, _MISHEARD_LIKENESS = 5, 80
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 _FIGURE = re.compile(r"[$£€₹]?(\d[\d,]*)(?:\.(\d+))?(?:st|nd|rd|th)?")
 _SARCASM = re.compile(
@@ -40,7 +40,7 @@ _TOO = anywhere("too (big|small|large|much)")
 _ASKING_US = anywhere("(can|could|would|will) you [please] [just]")
 _INVERTED = anywhere("""
     /(?<!that )(?<!this )(?<!it )(?<!i )(?<!you )(?<!so )/
-    ((is|was) (it|that|this) /(?!(?:one |<name> )?(?:, |$))/
+    ((is|was) (it|that|this) /(?!(?:one |1 |<name> )?(?:ok )?(?:, |$))/
         | (do|should|shall|can|could|may|will|would|am|have|are) (i|we|you))
 """)
 # "My card" alone may ask for one, but may as well go on to name another.
@@ -182,22 +182,10 @@ def _without_polite_orders(line: str, orders: frozenset[str]) -> str:
 
 
 def _as_meant(word: str, act: Act) -> str:
-    """Mends a letter dropped, doubled or swapped inside one of our words: "corect", "rigth".
-
-    Never a wrong letter, or a lost end, since those make other words: "black", "gran".
-    """
     if word in _own_words(act) or word in vocabulary.NEVER:
         return word
     ours = vocabulary.AFFIRMING | vocabulary.ASSENTING | vocabulary.TALK[act].verbs
-    for meant in (
-        each for each in sorted(ours | {"please", "thanks", "ahead"}) if each[0] == word[0]
-    ):
-        is_swapped = sorted(word) == sorted(meant)
-        is_dropped = len(word) < len(meant) >= _SLIP_LETTERS and word[-1] == meant[-1]
-        is_doubled = len(word) > len(meant) >= _SLIP_LETTERS and {*word} == {*meant}
-        if (is_swapped or is_dropped or is_doubled) and OSA.distance(word, meant) == 1:
-            return meant
-    return word
+    return as_meant(word, ours | {"please", "thanks", "ahead"})
 
 
 def _ill_fitting(line: str, act: Act) -> bool:

@@ -42,7 +42,7 @@ _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"
 _TAKES_IS = words("that it this what there here where when how who he she everything answer")
 # A slip of the keys is put right only where no other word could have been meant.
 _SPELLINGS = re.compile(
-    r"(?P<yes>y+e+s*|yse|yeas|ye+a+h*|ye+h|ya+h?|y[eu]+a?p+|yessir|aye)"
+    r"(?P<yes>y+e+s*|yse|yeas|ye+a+h*|ye+h|ya+h?|y[eu]+a?p+|yessir|aye|ayu[hp])"
     r"|(?P<ok>o+k+(?:a+y+|ey|ie)?|kk?)|(?P<no>no+|no+pe+|na+[hw]|nay)"
     r"|(?P<um>u+[hm]+|e+r+m*|a+h+|o+h+)|(?P<please>plea+s+e+|pleas|plese)"
 )

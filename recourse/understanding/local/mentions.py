@@ -37,7 +37,7 @@ _EXCESS_BEFORE = re.compile(
 )
 _EXCESS_AFTER = re.compile(r" ?(?:too (?:much|many|high)|extra|more|over|short|less)\b")
 _EVERY = pattern(r"""
-    everything|neither|either of|(?:whole(?: of)?|entire|complete) (?:order|lot|thing)|
+    (?<!and )(?<!about )everything|neither|either of|(?:whole(?: of)?|entire|complete) (?:order|lot|thing)|
     all (?:of|my|the|\d)|
     the (?:rest|others|remaining|remainder)|
     none of|every (?:card|item|charge)|all cards

@@ -61,6 +61,7 @@ from recourse.understanding.redaction.card_secrets import REMOVED
 from recourse.understanding.searching.choosing import best_fit
 from recourse.understanding.topics import IDENTITY_SLOTS
 from recourse.understanding.values import find_contact
+from recourse.understanding.values.slips import as_meant
 
 MAX_CHARACTERS = 2000
 
@@ -70,6 +71,18 @@ _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain"
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
 _LONG_STORY, _HALF_A_YES = 32, 0.25
+_WORD = re.compile(r"[A-Za-z]{5,}")
+# A slip in one of these hides the whole request.
+_KEY_WORDS = (
+    "exchange",
+    "return",
+    "refund",
+    "dispute",
+    "cancel",
+    "cancelled",
+    "withdraw",
+    "stolen",
+)
 _BULLET = re.compile(r"(?<!\S)\(?[1-9]\) (?=\S)")
 _URGENT = ("complaint", "distress")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
@@ -137,8 +150,12 @@ class LocalReader:
         return replace(reading, stance=_stance(whole, parts, reading, context))
 
     def _part(self, clause: Clause, context: Context) -> Part:
-        beliefs = self._classifier.believe(clause.text)
+        beliefs = self._classifier.believe(_WORD.sub(_spelt_rightly, clause.text))
         return Part(clause, beliefs, acts.in_context(beliefs.acts, context))
+
+
+def _spelt_rightly(word: re.Match[str]) -> str:
+    return as_meant(word[0].lower(), _KEY_WORDS)
 
 
 def _with_stories_apart(

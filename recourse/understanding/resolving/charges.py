@@ -10,7 +10,7 @@ from lib.records import Card, Charge
 from recourse.understanding.reading import Days, Mention, Request, Sum
 from recourse.understanding.resolving.everyday import everyday
 from recourse.understanding.resolving.merchants import find_merchants, find_stranger
-from recourse.understanding.resolving.names import MISHEARD, STEM, SYNONYM, parts_of
+from recourse.understanding.resolving.names import IN_PASSING, MISHEARD, STEM, SYNONYM, parts_of
 from recourse.understanding.resolving.picking import (
     LISTED,
     Clue,
@@ -30,15 +30,20 @@ _TOO_SMALL_TO_GUESS = 10
 _SECOND_HINT = 0.1
 _MOST_SUMS = 12
 EXACT = 2
+_POINTING = {*words_of("the my our his her their that this those these them a an some")}
+_SIZES = {*words_of("big large small little cheap one")}
 
 
 def clues_in(request: Request, charges: Sequence[Charge]) -> list[Clue]:
     """One for each merchant, where a clause lists several."""
     text, merchants = request.mention.words, list(dict.fromkeys(c.merchant for c in charges))
     named = [(m.name, m.start, m.end, m.strength) for m in find_merchants(text, merchants)]
+    if request.mention.pointer:  # "The big one" is no supermarket called Big.
+        said = words_of(text)
+        named = [hit for hit in named if not {*said[hit[1] : hit[2]]} <= _SIZES]
     spelled = words_spelling(named)
     hinted = [
-        (name, start, end, SYNONYM)
+        (name, start, end, hint_at(text, start))
         for name, start, end in (
             *everyday("merchants").find(text, merchants),
             *_by_a_word(text, merchants),
@@ -54,6 +59,12 @@ def clues_in(request: Request, charges: Sequence[Charge]) -> list[Clue]:
     sums = (s for s in request.mention.sums if s.marked or str(s.readings[0]) not in digits)
     request = replace(request, mention=replace(request.mention, sums=tuple(sums)))
     return listed_apart(request, named + hinted)
+
+
+def hint_at(text: str, start: int) -> float:
+    """People point at what they mean, as in "my gym" or "that coffee place"."""
+    before = words_of(text)[max(start - 2, 0) : start]
+    return IN_PASSING if _POINTING.isdisjoint(before) else SYNONYM
 
 
 def words_spelling(found: Sequence[tuple[str, int, int, float]]) -> set[int]:
@@ -78,7 +89,7 @@ def listed_apart(request: Request, found: Sequence[tuple[str, int, int, float]])
     groups: list[dict[str, float]] = [{}]
     reached = 0
     for name, start, end, strength in sorted(found, key=lambda hit: hit[1]):
-        between = said[reached:start]
+        between = [word for word in said[reached:start] if not word[0].isdigit()]
         is_listed = between[-1:] == ["the"] or not {"and", "or", "nor", "plus"}.isdisjoint(between)
         if groups[-1] and is_listed and {*between} <= _LISTING and name not in groups[-1]:
             groups.append({})
@@ -92,7 +103,7 @@ def listed_apart(request: Request, found: Sequence[tuple[str, int, int, float]])
     return [Clue(further if at else request, names) for at, names in enumerate(groups)]
 
 
-_LISTING = {*words_of("and or nor plus the my a one charge payment along together with also")}
+_LISTING = {*words_of("and or nor plus the my a one charge payment along together with also for")}
 
 
 @dataclass(frozen=True)
@@ -190,6 +201,8 @@ def _described(said: Description, statement: Statement, since: bool) -> list[Cha
         found = _by_day(days, pool)
     elif not found and days:
         found = _by_day(days, nearby) or _by_day(days, pool) if not since else nearby
+        if said.is_a_story and not since:  # Its days are mostly those of other things.
+            found = [c for c in found if any(day.first <= c.date <= day.last for day in days)]
         if not found and not nearby:
             return None
     if not found and (card.card_kinds or card.card_endings):

@@ -9,10 +9,10 @@ from datetime import date
 
 from lib.records import Item, Variant
 from recourse.understanding.reading import Mention, Request
-from recourse.understanding.resolving.charges import listed_apart, sum_fit, words_spelling
+from recourse.understanding.resolving.charges import hint_at, listed_apart, sum_fit, words_spelling
 from recourse.understanding.resolving.everyday import everyday
 from recourse.understanding.resolving.goods import find_items, head_of, is_an_option
-from recourse.understanding.resolving.names import SYNONYM, parts_of
+from recourse.understanding.resolving.names import parts_of
 from recourse.understanding.resolving.picking import (
     LISTED,
     Clue,
@@ -81,7 +81,7 @@ class Purchases:
         ]
         spelled = words_spelling(named)
         hinted = [
-            (name, start, end, SYNONYM * (1 if _is_its_noun(name) else _AS_A_MODIFIER))
+            (name, start, end, hint_at(text, start) * (1 if _is_its_noun(name) else _AS_A_MODIFIER))
             for name, start, end in hints
             if spelled.isdisjoint(range(start, end))
         ]

@@ -14,7 +14,7 @@ from rapidfuzz import fuzz, process
 from recourse.understanding.resolving.lexicon import COLOURS, DESCRIPTOR_NOISE, FILLER, MATERIALS
 from recourse.understanding.resolving.words import Word, is_ordinary, sound, stem, words_of
 
-EXACT, STEM, MISHEARD, SYNONYM = 1.0, 0.9, 0.8, 0.6
+EXACT, STEM, MISHEARD, SYNONYM, IN_PASSING = 1.0, 0.9, 0.8, 0.6, 0.4
 _ALIKE = 80
 _ALIKE_BESIDE_A_MATCH, _PLAIN_BESIDE_A_MATCH = 62, 70
 _LINKS = {"a", "at", "for", "from", "in", "is", "my", "on", "the", "to"}

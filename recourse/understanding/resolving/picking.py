@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from recourse.understanding.reading import Mention, Request
-from recourse.understanding.resolving.names import MISHEARD
+from recourse.understanding.resolving.names import IN_PASSING, MISHEARD
 from recourse.understanding.values import Relative
 
 T = TypeVar("T")
 
+# In more words than this, some will seem to be about a record by chance.
+LONG_STORY = 24
 LISTED = 5
 """How many of a shortlist the caller hears, and so can pick from by place."""
 
@@ -57,6 +59,10 @@ class Description:
                 strengths[name] = strengths.get(name, 0) + strength
         return set(best(list(strengths), strengths.__getitem__))
 
+    @property
+    def is_a_story(self) -> bool:
+        return sum(len(clue.mention.words.split()) for clue in self.clues) > LONG_STORY
+
     def values(self, of: Callable[[Mention], Sequence[T]], *, story_too: bool = False) -> list[T]:
         found: list[T] = []
         for clue in self.clues if story_too else self.wanted:
@@ -92,7 +98,10 @@ def describe(
     clues: Iterable[Clue], is_another: Callable[[Description, Clue], bool]
 ) -> list[Description]:
     """One description for each record that is asked about, in the order said."""
-    described = [Description()]
+    described, clues = [Description()], _with_a_list_wanted(list(clues))
+    if Description(clues).is_a_story:
+        kept = ({name: s for name, s in c.names.items() if s > IN_PASSING} for c in clues)
+        clues = [Clue(clue.request, names) for clue, names in zip(clues, kept, strict=True)]
     for clue in clues:
         last, mention = described[-1], clue.mention
         named = {name for earlier in last.wanted for name in earlier.names}
@@ -109,6 +118,18 @@ def describe(
         else:
             described.append(Description([clue]))
     return described
+
+
+def _with_a_list_wanted(clues: list[Clue]) -> list[Clue]:
+    """Bare names sound like a story. Where nothing else is named, a list of them is meant."""
+    if any(clue.names and clue.request.role != "story" for clue in clues):
+        return clues
+    named = [clue for clue in clues if max(clue.names.values(), default=0) >= MISHEARD]
+    is_a_list = len(named) > 1 and len({clue.mention.words for clue in named}) == 1
+    return [
+        replace(c, request=replace(c.request, role="wanted")) if is_a_list and c in named else c
+        for c in clues
+    ]
 
 
 def _only_goes_on(last: Description, clue: Clue) -> bool:
