@@ -131,6 +131,8 @@ class RepeatLast(StepAction):
         statements = replies[:-1] if turn.interrupts_a_question() else replies
         if statements:
             turn.say("utter_again", words=" ".join(reply["text"] for reply in statements))
+            if statements[-1]["text"] == interview.current(turn).question:
+                turn.set(follow_up_asked_at=turn.latest.at)
         elif not replies:
             turn.say("utter_nothing_to_repeat")
         return "done"

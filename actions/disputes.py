@@ -99,6 +99,8 @@ class FindCharge(ErrandAction):
         if standing.case or standing.pending:
             turn.say("utter_already_filed")
             reports.tell_standing(visit, "dispute", charge.transaction_id, standing)
+            if standing.case and heard.reading.facts:
+                turn.say("utter_can_add_to_dispute")
             return {"charge_standing": "already_disputed"}
         visit.focus_on("dispute", charge.transaction_id)
         if charge.pending:

@@ -14,6 +14,7 @@ from actions.common.errands import Errand, Heard
 from actions.common.facts import ErrandAction, Facts
 from actions.common.identity import identity
 from actions.common.interview import Ask
+from actions.common.misses import count_miss
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.dispute_status import DisputeInquiry
@@ -22,6 +23,7 @@ from lib.records import Case, CaseKind, ReturnReason
 from lib.return_terms import SHOPS_FAULT, terms_for
 from recourse.errors import ServiceUnavailable
 from recourse.understanding import topics
+from recourse.understanding.reading import TurnReading
 from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.return_wish import ReturnWish
 from recourse.understanding.resolving.returns import reason_in
@@ -46,8 +48,8 @@ class TakeAnswer(StepAction):
 def _take(visit: Visit, ask: Ask, question: str) -> None:
     turn, reading = visit.turn, visit.turn.latest.reading
     reason = reason_in(reading.requests) if ask.topic == interview.RETURN_REASON else None
-    is_bare = reading.stance and not any(request.said for request in reading.requests)
-    is_of_another = _names_another(visit, ask)
+    is_bare = _only_takes_a_stance(reading) and ask.topic not in reading.facts and not reason
+    is_of_another = _names_another(visit, ask.cases)
     answers = bool(reason or reading.facts) and not (is_bare and reading.stance == "yes")
     # "I paid with PayPal" may name a merchant of theirs, and still be just what was asked.
     if is_of_another and ask.topic in reading.facts and not any(r.link for r in reading.requests):
@@ -79,6 +81,10 @@ def _take(visit: Visit, ask: Ask, question: str) -> None:
         turn.follow_with(next(own, topics.FILE[ask.line]), turn.latest.words)
 
 
+def _only_takes_a_stance(reading: TurnReading) -> bool:
+    return bool(reading.stance) and not (reading.facts or any(r.reason for r in reading.requests))
+
+
 def _block_unless_done(visit: Visit) -> None:
     """That it was stolen is an answer, and also a request, unless they have just seen to that."""
     if not visit.turn.has_said("utter_card_block_open"):
@@ -99,9 +105,9 @@ def _tell_what_it_changes(visit: Visit, cases: Sequence[Case], reason: ReturnRea
             visit.turn.say("utter_fee_waived")
 
 
-def _names_another(visit: Visit, ask: Ask) -> bool:
+def _names_another(visit: Visit, cases: Sequence[Case]) -> bool:
     with suppress(ServiceUnavailable):
-        account, subjects = visit.account, {case.subject_id for case in ask.cases}
+        account, subjects = visit.account, {case.subject_id for case in cases}
         theirs = {c.merchant for c in account.charges if c.transaction_id in subjects}
         theirs |= {item.name for item in account.items if item.item_id in subjects}
         others = replace(
@@ -156,9 +162,14 @@ class AddToDispute(ErrandAction):
             return {"addition_lacks": "case"} if heard.may_ask("addition_choice") else None
         if not is_told and "with_words" not in opener.reading.details:
             return {"addition_lacks": "words"}
-        if is_told and turn.latest.reading.stance == "no" and not turn.latest.reading.requests:
-            turn.say("utter_stopped")
+        reading, filing = turn.latest.reading, topics.FILE[visit.line]
+        if is_told and filing in reading.flows and _names_another(visit, cases):
+            turn.follow_with(filing, turn.latest.words)
             return {}
+        if is_told and (_only_takes_a_stance(reading) or not reading.requests):
+            if reading.stance == "no":
+                turn.say("utter_stopped")
+            return {} if reading.stance == "no" or count_miss(turn) else {"addition_lacks": "words"}
         turn.say("utter_adding_to", subject=listed[0], reference=cases[0].reference)
         notes.add(turn, cases, "addition", "", (turn.latest if is_told else opener).words)
         visit.focus_on(self.kind, subjects[0], filed=True)

@@ -63,6 +63,8 @@ class ReturnErrand(GroupErrand[ReturnWish]):
             visit.filed_subjects("return"),
         )
         changing = slots.get("return_intent") == "amend"
+        if not changing:
+            filed = [item_id for item_id in filed if not _has_more_to_return(account, item_id)]
         return fold(wish, requests, purchases, filed=filed, changing=changing, offered=offered)
 
     def named_by(self, visit: Visit, request: Request, among: Sequence[str]) -> list[str] | None:
@@ -118,6 +120,14 @@ class ReturnErrand(GroupErrand[ReturnWish]):
         return not is_about_it and any(request.link == "adds" for request in requests)
 
 
+def _has_more_to_return(account: Account, item_id: str) -> bool:
+    """Whether some of the line has gone back, and the rest could be a return of its own."""
+    item, case = account.item(item_id), account.live_case("return", item_id)
+    if item is None or case is None or return_rules.amendable(case):
+        return False
+    return return_rules.units_left(item, account) > 0
+
+
 def is_a_change(visit: Visit, wish: ReturnWish) -> bool:
     return wish.cancel or visit.turn.slots.get("return_intent") == "amend"
 
@@ -133,14 +143,14 @@ def settle_choice(
     resolution = wish.resolution or (case.details["resolution"] if case else None)
     left = return_rules.units_left(item, heard.visit.account, case)
     quantity, credit = wanted_quantity(wish, left, case), offers_credit(turn)
-    turn.set(return_choices={"name": item.name, "bought": item.quantity, "credit": credit})
+    turn.set(return_choices={"name": item.name, "bought": left, "credit": credit})
     if resolution == "store_credit" and not credit:
         turn.say("utter_refused_no_store_credit")
         resolution = None
     if resolution is None:
         return None, _lacking(heard, "resolution", "utter_need_return_or_exchange")
     if quantity is None or not 1 <= quantity <= left:
-        if left < item.quantity:
+        if left < item.quantity and not turn.has_said("utter_only_some_left"):
             turn.say("utter_only_some_left", left=left)
         # So that a bare number can answer.
         RETURN.keep(turn, replace(wish, quantity=None, more=False))
@@ -225,7 +235,7 @@ def _replacement(
     if len(available) == 1:
         return available[0]
 
-    if wish.replacement_missed:
+    if wish.replacement_missed and variants:
         reports.tell_refusal(turn, "replacement_not_found")
     elif wanted and not available:
         reports.tell_refusal(turn, refusals[wanted[0].sku], wanted[0].variant)

@@ -110,10 +110,12 @@ def _pressing(turn: Turn, focus: Focus | None) -> str | None:
 def _going_on(visit: Visit) -> str | None:
     """After a no, a filing or an answer: "sorry, the credit card", "and the socks"."""
     turn, reading = visit.turn, visit.turn.latest.reading
-    if not any(request.role == "wanted" for request in reading.requests):
+    is_of_a_list = "utter_charges_at_risk" in turn.last_responses()
+    roles = {request.role for request in reading.requests}
+    if "wanted" not in roles and not (is_of_a_list and "excluded" in roles):
         return _after_all(visit)
     owns_them = reading.stance == "no" or any(r.reason == "made" for r in reading.requests)
-    if owns_them and "utter_charges_at_risk" in turn.last_responses():
+    if owns_them and is_of_a_list:
         return None
     for errand in (errand for errand in ERRANDS if errand.line == visit.line):
         if (left := errand.left_lately(turn)) is None:

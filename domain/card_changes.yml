@@ -67,7 +67,7 @@ responses:
         The card stays frozen, since I can unfreeze it only for a customer who is signed in.
         Please sign in and ask again, or ask for a person.
   utter_replacement_is_for_desk:
-    - text: I can't order a card myself, so I am passing your request to a person.
+    - text: I can't send a card myself, so I am passing your request to a person.
   utter_replacement_card_requested:
     - text: >-
         Your request for a replacement card is recorded. I don't know yet when it will be sent.

@@ -183,3 +183,9 @@ responses:
         that shows the charge.
       metadata: {template: jinja}
       allow_interruptions: false
+  utter_can_add_to_dispute:
+    - text: To put more on the case, say "add to my dispute".
+  utter_refunds_seen:
+    - text: >-
+        I see that merchants have paid back {{ about.listed | join('; ') }}.
+      metadata: {template: jinja}

@@ -99,4 +99,4 @@ responses:
   utter_refused_not_approved:
     - text: Our team did not approve it. You can ask for a person.
   utter_which_to_leave_out:
-    - text: Tell me which to leave out, by its name or number, or say "no" to them all.
+    - text: Tell me which to leave out or to add, by its name, or say "no" to them all.

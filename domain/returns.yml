@@ -81,8 +81,8 @@ responses:
     - text: I need you to choose, by saying "return" or "exchange".
   utter_ask_return_quantity:
     - text: >-
-        That order has {{ return_choices.bought }} of the {{ return_choices.name }}. How many are
-        you sending back in all?
+        That order has {{ return_choices.bought }} of the {{ return_choices.name }} that can go back.
+        How many are you sending back in all?
       metadata: {template: jinja}
   utter_ask_return_replacement:
     - text: >-

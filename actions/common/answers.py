@@ -15,6 +15,7 @@ from recourse.help.passage import Passage
 from recourse.understanding import topics
 from recourse.understanding.disagreements import is_about_returns
 from recourse.understanding.reading import Question
+from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.returns import reason_in
 
 Subjects = tuple[str, ...]
@@ -57,12 +58,15 @@ def answer(turn: Turn, question: Question, message: Message, general: str = "") 
     subjects = _tell_estimates(visit, question, message) if visit else ()
     if passage:
         passages.tell(turn, passage)
+        if turn.settings.policy.return_rules and question.topic in ("return_fee", "return_window"):
+            turn.say("utter_some_terms_differ")
     if question.topic == "return_fee" and turn.settings.return_fee:
         if passage is None or is_about_returns(passage):  # It may be of what delivery costs.
             _tell_fee(turn, passage)
     elif question.topic in ("refund_amount", "refund_timing"):
         if not subjects:
             turn.say("utter_no_refund_promise")
+            _tell_refunds_paid(turn)
     elif passage is None and question.topic in ("return_policy", "return_window", "return_fee"):
         tell_return_policy(turn)
         if question.topic != "return_window":
@@ -79,6 +83,14 @@ def tell_return_policy(turn: Turn) -> None:
         _tell_fee(turn, None)
     if turn.settings.policy.return_rules:
         turn.say("utter_some_terms_differ")
+
+
+def _tell_refunds_paid(turn: Turn) -> None:
+    if identity(turn, "bank") and not turn.has_said("utter_refunds_seen"):
+        with suppress(ServiceUnavailable):
+            latest = sorted(Visit(turn, "bank").account.refunds, key=lambda r: r.date)[-LISTED:]
+            if listed := [turn.charge_label(refund) for refund in latest]:
+                turn.say("utter_refunds_seen", listed=listed)
 
 
 def _tell_estimates(visit: Visit, question: Question, message: Message) -> Subjects:

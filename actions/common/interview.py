@@ -12,6 +12,10 @@ from recourse.understanding import topics
 
 RETURN_REASON = "return_reason"
 _OF_THE_CARD = ("card_holder", "card_users")
+_ASIDES = {
+    *(*topics.ANSWERING, *topics.STATUS.values(), topics.LATEST_FILING),
+    *("repeat_reference", "explain_help"),
+}
 _MERCHANT = "merchant_contact"
 _OF_A_DISPUTE: Mapping[DisputeReason, tuple[str, ...]] = {
     "not_recognised": _OF_THE_CARD,
@@ -88,8 +92,9 @@ def go_on(turn: Turn) -> None:
 
 def _only_asked_back(turn: Turn, interview: Interview) -> bool:
     asked_last = [reply["text"] for reply in turn.last_replies()[-1:]] == [interview.question]
-    is_a_question = set(turn.latest.started) <= {*topics.ANSWERING} and turn.latest.started
-    return bool(asked_last and is_a_question) and not interview.repeated
+    started = {*turn.latest.started}
+    is_an_aside = (started and started <= _ASIDES) or "waits" in turn.latest.reading.signals
+    return bool(asked_last and is_an_aside) and not interview.repeated
 
 
 def _ask_next(turn: Turn, interview: Interview) -> None:

@@ -24,7 +24,7 @@ def answer_from_records(visit: Visit, question: Question, message: Message) -> t
     """Gives the records that it was about."""
     if visit.line == "bank":
         found = charges_meant(visit, question, message)
-        _tell_charges(visit.turn, question, found, visit.account.charges)
+        _tell_charges(visit.turn, question, found, _on_the_card_named(visit, question))
         return tuple(charge.transaction_id for charge in found or ())
     meant = items_meant(visit, question, message)
     if not meant:
@@ -51,12 +51,15 @@ def charges_meant(visit: Visit, question: Question, message: Message) -> list[Ch
     held: Sequence[Charge] = visit.account.charges
     clues = [clue for said in _said(question, message) for clue in charges.clues_in(said, held)]
     in_hand = charges.Statement.of(held, _in_hand(visit))
-    # "The last payment on my credit card" chooses among that card's.
-    held = narrowed(held, lambda charge: charges.fits_card(question.mention, charge.card))
+    held = _on_the_card_named(visit, question)
     found = charges.resolve(Description(clues), charges.Statement(held))
     if found is None and question.topic == "charge_details":
         return charges.resolve(Description(clues), in_hand) or list(in_hand.current) or None
     return found
+
+
+def _on_the_card_named(visit: Visit, question: Question) -> list[Charge]:
+    return narrowed(visit.account.charges, lambda c: charges.fits_card(question.mention, c.card))
 
 
 def items_meant(visit: Visit, question: Question, message: Message) -> Sequence[Item]:

@@ -30,8 +30,8 @@ BATCH_ROWS = 500
 BATCHES_PER_SWEEP = 100
 ERASED = "[erased]"
 # For each kind of filing, the fields of its payload that hold the customer's own words.
-WORDS_IN_PAYLOAD = {"dispute": ("statement",), "return": ("reason",)}
-WORDS_IN_PAYLOAD |= {"dispute_note": ("text",), "return_note": ("text",)}
+WORDS_IN_PAYLOAD: dict[str, tuple[str, ...]] = {"dispute": ("statement",), "return": ("reason",)}
+WORDS_IN_PAYLOAD |= dict.fromkeys(("dispute_note", "return_note"), ("question", "text"))
 
 _NAMELESS = {"customer_name": None, "contact": None}
 

@@ -11,7 +11,7 @@ from recourse import metrics
 from recourse.settings import Settings
 from recourse.understanding import commands, going_back, topics
 from recourse.understanding.commands import Command
-from recourse.understanding.local.clauses import asks
+from recourse.understanding.local.clauses import asks, plainly_asks
 from recourse.understanding.reading import Context, Reader, Records, TurnReading
 from recourse.understanding.redaction.pieces import redact
 from recourse.understanding.searching.consulting import Consultation, may_ask
@@ -81,7 +81,7 @@ class Interpreter:
         if situation.asked_slot:
             given = _with_question_open(reading, flows, situation, said)
         elif (topic := situation.follow_up) and (
-            answering := _after_a_follow_up(reading, flows, topic)
+            answering := _after_a_follow_up(reading, flows, topic, said)
         ):
             given = answering
         else:
@@ -125,7 +125,9 @@ def _without_mere_remarks(reading: TurnReading) -> TurnReading:
     return replace(reading, questions=tuple(meant))
 
 
-def _after_a_follow_up(reading: TurnReading, flows: list[str], topic: str) -> list[Command] | None:
+def _after_a_follow_up(
+    reading: TurnReading, flows: list[str], topic: str, text: str
+) -> list[Command] | None:
     """None for a goodbye, a question or a new request, unless an answer came with it.
 
     An answer sounds like the claim that it is about, so the action tells those two apart.
@@ -142,7 +144,7 @@ def _after_a_follow_up(reading: TurnReading, flows: list[str], topic: str) -> li
         if {*flows} - alike or "takes_back" in signals:
             return None
         return _starting(topics.TAKE_ANSWER, *answers, *_signalled(reading.signals, *_ENDINGS)[:1])
-    is_something_else = answers or {*flows} - alike or signals - {"thanks"}
+    is_something_else = answers or {*flows} - alike or signals - {"thanks"} or plainly_asks(text)
     only_thanks = signals and not any(request.said for request in reading.requests)
     return None if is_something_else or only_thanks else _starting(topics.TAKE_ANSWER)
 
@@ -218,7 +220,7 @@ def _with_question_open(
         return [answer] if reading.contact or not moved_on else _instead(*moved_on)
     if slot == ADDITION_SLOT:
         # Whatever they tell is for the case, though it may sound like a request.
-        tells = reading.facts or any(request.said for request in reading.requests)
+        tells = any(r.said and not plainly_asks(r.said) for r in reading.requests) or reading.facts
         if tells and "wants_person" not in signals and "block_card" not in flows:
             return [answer]
     if is_read_back and reading.stance == "yes":

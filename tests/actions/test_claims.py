@@ -26,6 +26,7 @@ async def say(bot, *lines, **options):
         ),
         ("The Harbour Street ATM took the money and gave me nothing", "cash_not_dispensed", "200"),
         ("The Harbour Street ATM only gave me $120", "cash_not_dispensed", "80"),
+        ("The Harbour Street ATM only gave me 150 of the 200", "cash_not_dispensed", "50"),
     ],
 )
 async def test_the_reasons_that_the_networks_use(bot, said, reason, amount):
@@ -65,3 +66,8 @@ async def test_the_caller_hears_the_notice_for_their_kind_of_card(
 
 async def test_no_notice_is_given_by_default(bot):
     assert "writ" not in await say(bot, "I did not make the Quickstop charge", "Yes.")
+
+
+async def test_the_latest_charges_are_several_and_keep_to_the_card_named(bot):
+    assert (await say(bot, "what are my latest charges?")).count(" at ") == 5
+    assert "debit" not in await say(bot, "what are the recent payments on my credit card?")

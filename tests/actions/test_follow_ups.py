@@ -127,3 +127,23 @@ async def test_what_is_wrong_with_another_item_is_not_this_ones_reason(bot):
     reply = await bot.say("Return the sneakers.", "Yes.", "The overshirt is too small, refund it")
     assert "Overshirt" in reply
     assert not notes(bot, "returns")
+
+
+async def test_a_pause_leaves_our_question_open(bot, imogen):
+    assert (await imogen(*SOFA, "hang on, let me think")).endswith("When was it due?")
+    assert not notes(bot)
+
+
+@pytest.mark.parametrize("aside", ["what is the deadline for this", "come again, slower"])
+async def test_a_question_with_no_mark_is_not_an_answer(bot, imogen, aside):
+    await imogen(*SOFA, aside)
+    assert not notes(bot)
+
+
+@pytest.mark.parametrize(
+    "line", ["yes", "what is the status of it?", "also the Marlowe one was not me"]
+)
+async def test_only_what_tells_something_is_added(bot, imogen, line):
+    await imogen(*SOFA)
+    await imogen("I want to add something to my dispute", line, sender="next week")
+    assert not notes(bot)

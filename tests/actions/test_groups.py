@@ -132,3 +132,14 @@ async def test_one_member_can_be_exchanged_instead(bot, anselm):
     await anselm("Yes.")
     chosen = {c["item_id"]: c["resolution"] for c in bot.stored("returns")[2:]}
     assert chosen == {"WS-21470-1": "exchange", "WS-21470-3": "return"}
+
+
+async def test_a_list_keeps_its_members_and_its_own_reason_after_another_claim(bot, imogen):
+    said = "dispute the Marlowe, Voltline and Quickstop charges, I never made them"
+    await imogen("Lantern Books never refunded me", said, "Yes.")
+    assert [case["reason"] for case in bot.stored()] == ["not_made"] * 3
+
+
+async def test_the_whole_order_takes_in_what_is_left_of_a_line(anselm):
+    replies = [await anselm(line) for line in ("Return the whole of order 21455", "No.")]
+    assert "3 of the Stoneware Mug" in " ".join(replies)

@@ -203,7 +203,7 @@ def test_every_payload_field_that_holds_free_text_is_listed_for_erasure():
         hints = get_type_hints(submission)
         fields = get_type_hints(hints["payload"], include_extras=True)
         if names := tuple(name for name, hint in fields.items() if hint == contract.Words):
-            free_text[get_args(hints["kind"])[0]] = names
+            free_text |= dict.fromkeys(get_args(hints["kind"]), names)
     assert free_text == WORDS_IN_PAYLOAD
 
 

@@ -17,7 +17,10 @@ PLAIN = "Bye {about}, {0} {} }{ 100% %s ${HOME} {#1} \\n Zoë 🙂"
 WORDING = {
     "utter_goodbye": PLAIN,
     "utter_reference_slowly": "${{ about.reference }} {x} {{ '${HOME}' }}{% raw %}{{}}{% endraw %}",
-    "utter_confirm_block": "That's your {{ block_proposal.subject }}. Want me to block it?",
+    "utter_confirm_block": (
+        "That's your {{ block_proposal.subject }}."
+        " Want me to {{ 'freeze' if block_proposal.shown.temporary else 'block' }} it?"
+    ),
 }
 
 

@@ -204,3 +204,19 @@ def test_a_turn_that_adds_nothing_leaves_the_wish_as_it_was(words):
 def test_which_of_their_disputes_is_meant(words, meant):
     disputed = DisputeWish(listed=("gym", "books"))
     assert which_of(disputed, [say(words)], CHARGES) == meant
+
+
+def test_a_passing_word_in_a_long_story_picks_no_charge():
+    story = "we had been to see my aunt who used to teach gym at the school for years"
+    rest = "and after all that this was not mine at all"
+    assert in_line(after("gym")) == "gym"
+    assert in_line(after((story, rest))) == ""
+
+
+def test_a_size_is_compared_among_the_merchants_own_charges():
+    turn = "three from Larkspur Cabs", rule_out("the biggest one is fine")
+    assert in_line(after(turn)) == "cab-early or cab-late"
+
+
+def test_an_everyday_name_counts_with_a_capital_too():
+    assert in_line(after("a charge from Walmart")) == "walmart"

@@ -42,7 +42,8 @@ def test_no_value_can_be_left_out_of_any_of_our_sentences():
     for name, text in DOMAIN.items():
         for said in re.finditer(r"\{\{ \w+\.([\w.]+) \}\}", text):
             # A code may be told by the words that it chooses, without being said itself.
-            if said[1] not in ("index", "first_name") and f"{said[1]} == '" not in text:
+            chooses = f"{said[1]} == '" in text or f"{said[1]}, '" in text
+            if said[1] not in ("index", "first_name") and not chooses:
                 tried += 1
                 without = text.replace(said[0], "it")
                 assert said[1] in (fault(name, without, DOMAIN) or ""), (name, said[0])
@@ -55,7 +56,10 @@ def test_no_branch_can_be_left_out_of_any_of_our_read_backs():
         for test in re.finditer(r"\{%-? (?:el)?if (.+?) -?%\}", text := DOMAIN[name]):
             tried += 1
             never = text[: test.start(1)] + "false" + text[test.end(1) :]
-            assert (fault(name, never, DOMAIN) or "").startswith("it drops"), (name, test[1])
+            assert (fault(name, never, DOMAIN) or "").startswith(("it drops", "it does not say")), (
+                name,
+                test[1],
+            )
     assert tried > 10
 
 

@@ -48,6 +48,12 @@ _REPLACES = pattern(r"""
 _INTERJECTIONS = listed("no nope nah sorry wait actually oh ah um uh i mean meant hang on ok")
 _VERBS = listed("is was are were be been am do does did dont didnt has had want need said")
 _LONGEST_LIST = 12
+_JOINS = listed("and or nor")
+_OPENS_ASKING = pattern(r"""
+    ^(?:(?:and|but|so|ok|okay|also|sorry|um|uh) )*
+    (?:whats|wheres|hows|why|(?:what|when|where|how|who|which)(?! (?:i|we|they|it|he|she|the|my)\b)|
+    (?:do|does|did|can|could|will|would|is|are|am|should) (?:i|you|u|we|it|there|this|that))
+""")
 _ASKING = pattern(r"""
     how|what|when|where|which|why|whether|wondering|
     ^(?:does|can|could|will|would|is|are|should) (?:my|the|these|those|your)|
@@ -74,6 +80,11 @@ class Clause:
     @property
     def is_a_question(self) -> bool:
         return asks(self.text)
+
+
+def plainly_asks(text: str) -> bool:
+    """Unlike "I had it when it happened", which only holds a word that questions do."""
+    return "?" in text or _OPENS_ASKING.search(" ".join(words_of(text))) is not None
 
 
 def asks(text: str) -> bool:
@@ -107,10 +118,12 @@ def split(text: str) -> list[Clause]:
 
 
 def _goes_on_listing(text: str, start: int) -> bool:
-    """After a comma, and up to the sentence's end, there is an "and" and nobody doing anything."""
-    rest = [word.text for word in find_words(_STOP.split(text[start:], maxsplit=1)[0])]
+    """After a comma, there is an "and" and nobody doing anything."""
+    rest: list[str] = []
+    for piece in _STOP.split(text[start:], maxsplit=1)[0].split(","):
+        rest += [] if _JOINS.intersection(rest) else words_of(piece)
     is_of_names = _OPENERS.isdisjoint({*rest} - {"the", "my"}) and _VERBS.isdisjoint(rest)
-    is_joined = not {"and", "or", "nor"}.isdisjoint(rest) and len(rest) <= _LONGEST_LIST
+    is_joined = not _JOINS.isdisjoint(rest) and len(rest) <= _LONGEST_LIST
     return text[:start].rstrip().endswith(",") and is_of_names and is_joined
 
 

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from recourse.understanding import topics
 from recourse.understanding.learning.examples import DETAIL
 from recourse.understanding.local import acts
+from recourse.understanding.local.clauses import plainly_asks
 from recourse.understanding.local.parts import COURTESIES, PLAINLY, Part
 from recourse.understanding.reading import Detail
 
 _OF_THE_WHOLE_TURN = ("skip", "no_more", "request")
+_NOT_THE_ADDITION, _SHORTEST_ADDITION = (*topics.ADD.values(), acts.POINT, *acts.SIGNALS), 4
 
 
 def details_in(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> tuple[Detail, ...]:
@@ -18,12 +20,15 @@ def details_in(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> tupl
     telling = [
         part
         for part in parts
-        if not (part.clause.is_a_question and part.act in acts.TOPICS)
+        if not plainly_asks(part.clause.text)
+        and not (part.clause.is_a_question and part.act in acts.TOPICS)
         and not (part.act in (*COURTESIES, "say_goodbye", "yes") and part.chance >= PLAINLY)
     ]
     found = [tag for part in telling if (tag := part.tag(DETAIL)) not in _OF_THE_WHOLE_TURN]
     if telling and (overall := whole.tag(DETAIL)) in _OF_THE_WHOLE_TURN and not any(found):
         found.append(overall)
     if not set(topics.ADD.values()).isdisjoint(flows):
-        found.append(whole.tag("addition"))
+        beside = (part for part in telling if part.act not in _NOT_THE_ADDITION)
+        tells = any(len(part.clause.text.split()) >= _SHORTEST_ADDITION for part in beside)
+        found.append("with_words" if tells and parts[1:] else whole.tag("addition"))
     return tuple(dict.fromkeys(filter(None, found)))

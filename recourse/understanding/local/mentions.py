@@ -37,7 +37,8 @@ _EXCESS_BEFORE = re.compile(
 )
 _EXCESS_AFTER = re.compile(r" ?(?:too (?:much|many|high)|extra|more|over|short|less)\b")
 _EVERY = pattern(r"""
-    (?<!and )(?<!about )everything|neither|either of|(?:whole(?: of)?|entire|complete) (?:order|lot|thing)|
+    (?<!and )(?<!about )everything|
+    neither|either of|(?:whole(?: of)?|entire|complete) (?:order|lot|thing)|
     all (?:of|my|the|\d)|
     the (?:rest|others|remaining|remainder)|
     none of|every (?:card|item|charge)|all cards
@@ -62,6 +63,7 @@ _A_PLACE = r"(?:the |numbers? )?(?:[1-9]|10)(?:st|nd|rd|th)?(?: one)?"
 _PLACES = re.compile(
     rf"(?<![\w.$£€₹]){_A_PLACE}(?:,? (?:and |or )?{_A_PLACE})+(?![.,]?\d| of \w)\b"
 )
+_LATEST_FEW = pattern(r"(?:latest|recent|last|newest) (?:\w+ )?(?:charges|payments|transactions)")
 _SINCE = re.compile(r"\b(?:since|after|from(?= .* on(?:wards?)?\b))\b")
 _SEVERAL = pattern(r"charges|payments|transactions|purchases|ones|anything|everything|nothing|none")
 _NOT_A_COUNT = r"(?<![\w.$£€₹#-])(?<!size )(?<!number )(?<!\ba )(?<!the )(?<!that )(?<!this )"
@@ -144,7 +146,8 @@ def _sum(amount: Amount, plain: str) -> Sum:
 
 
 def _pointer(values: Values) -> Relative | None:
-    if values.relative or values.position is not None:
-        return values.relative
     compared = (relative for relative, words in _COMPARED.items() if words.search(values.words))
-    return next(compared, "all" if _EVERY.search(values.text) else None)
+    pointer = values.relative
+    if pointer is None and values.position is None:
+        pointer = next(compared, "all" if _EVERY.search(values.text) else None)
+    return None if pointer == "later" and _LATEST_FEW.search(values.text) else pointer

@@ -253,7 +253,8 @@ def _may_be_shopping(flows: Sequence[str], parts: Sequence[Part], context: Conte
 def _requests(parts: Sequence[Part], flows: Sequence[str], context: Context) -> list[Request]:
     """A clause that asks for nothing by itself goes with the request before it, or else after."""
     kept = [part for part in parts if not _is_aside(part, flows)]
-    if not kept and len(parts) == 1 and _awaits_a_name(context):
+    is_a_signal = parts[0].act in acts.SIGNALS and parts[0].chance >= PLAINLY
+    if not kept and len(parts) == 1 and _awaits_a_name(context) and not is_a_signal:
         # Any word may be a product or an option, though "firm" sounds like a yes.
         return [Request(mention=mention_in(parts[0].clause.text, context))]
     kept = kept or list(parts if flows else ())
@@ -354,7 +355,7 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
     if flow == "order_status" and asks and part.clause.is_a_question:
         return request  # To ask where it is, is not to say that it never came.
     remedy: Remedy | None = "exchange" if ARROW.search(text) else part.tag("remedy")
-    if excluded and remedy == "keep":
+    if (excluded or part.act == acts.EXCLUDE) and remedy == "keep":
         return replace(request, remedy=remedy)
     may_complain = sum(part.odds.get(act, 0) for act in _COMPLAINING) >= WORTH_GUESSING
     if not (may_complain or in_doubt or ARROW.search(text)):

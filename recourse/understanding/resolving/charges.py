@@ -54,7 +54,7 @@ def clues_in(request: Request, charges: Sequence[Charge]) -> list[Clue]:
     if stranger and stranger.firm and _is_proper(stranger.name, text):
         # Zenith Electronics is not just any electronics shop, though Amazon is AMZN.
         said = words_of(text)
-        hinted = [hint for hint in hinted if stranger.name.startswith(said[hint[1]])]
+        hinted = [hint for hint in hinted if stranger.name == " ".join(said[hint[1] : hint[2]])]
     digits = {part for name, *_ in named for part in parts_of(name) if part.isdigit()}
     sums = (s for s in request.mention.sums if s.marked or str(s.readings[0]) not in digits)
     request = replace(request, mention=replace(request.mention, sums=tuple(sums)))

@@ -64,9 +64,11 @@ def fold(
     heard = _fold(
         wish, first, statement.without(gone), _reason(first, None if further else reason), taken
     )
-    told = (heard.reason, *(_reason(said, None) for said in further), reason)
+    is_inherited = _reason(first, None) is None and heard.shortlist != wish.shortlist
+    own = None if is_inherited else heard.reason
+    told = (own, *(_reason(said, None) for said in further), reason, heard.reason)
     last_reason: Reason | None = next((each for each in told if each), None)
-    if heard.reason is None and further and first.clues:
+    if own is None and further and first.clues:
         heard = _fold(wish, first, statement.without(gone), last_reason, taken)
     for said in further:
         last_reason = _reason(said, None) or last_reason
@@ -148,6 +150,9 @@ def _fold(
     missed = found == [] or (found is None and wish.missed and not statement.current)
     if found is None:
         found = list(statement.current or (statement.listed if wish.settled else ()))
+    if given in DISOWNED[1:] and wish.settled and set(found).isdisjoint(statement.current):
+        # Said of another charge, it underlines nothing.
+        reason, vague = _settled_reason(DisputeWish(), said, given)
     if said.pointer == "all" and not said.names:
         found = narrowed(found, lambda charge: charge.card.card_id == wish.card_id)
     in_hand = found == list(statement.current)

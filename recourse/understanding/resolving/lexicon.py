@@ -68,7 +68,8 @@ ORDINARY = (
     instead international into investigate invoice isnt issue item itself ive keep kid kind kindly
     knew know label large larger largest last late later latest least leave left less let lets
     life line link list little live local log long longer look lose lost lot love low lower lowest
-    lunch maam madam made mail main make man many mastercard match matter merchant message middle might
+    lunch maam madam made mail main make man many mastercard match matter merchant message middle
+    might
     mind mine miss mistake mom moment money monthly more most mother much multiple mum must myself
     mysterious mystery name near nearly need neither never new newer newest next nice nobody none
     nor normal normally not note nothing notice notification number odd off often old older oldest

@@ -80,7 +80,16 @@ def _with_kept_items_excluded(
         rules_out = request.role == "excluded" or (goes_on and is_only_kept(clue))
         return replace(request, role="excluded", remedy=None) if rules_out else request
 
-    return [replace(clue, request=settled(clue)) for clue in clues]
+    kept = {name for c in clues if c.request.remedy == "keep" for name in c.best_names} & returning
+
+    def changes_nothing(clue: Clue) -> bool:
+        """As in "but still return the jeans", which are on their way."""
+        names = {*clue.best_names}
+        return (
+            bool(kept and names) and clue.request.remedy == "refund" and names <= returning - kept
+        )
+
+    return [replace(clue, request=settled(clue)) for clue in clues if not changes_nothing(clue)]
 
 
 def _ruled_out(

@@ -41,7 +41,7 @@ _AMOUNT = re.compile(
 )
 _COUNTING = re.compile(
     r"(?!ish\b)[a-z%:]|/\d|[ -](?:times|charges|payments|transactions|items|things|units"
-    r"|of (?:them|those|these|the|my)"
+    r"|of (?:them|those|these|the(?! \W?\d\d)|my)"
     r"|(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year|piece|pair|card|order)s?|inch(?:es)?"
     r"|[ap]\.?m|o'clock|percent|ml|cm|mm|ft|kg|[gt]b|mp|bar|different|separate|identical)\b"
 )
