@@ -114,11 +114,16 @@ def _go_on(turn: Turn, message: Message, answered: list[Question]) -> None:
 
 
 def _has_filed(turn: Turn) -> bool:
-    if focus := turn.slots.get("focus"):
-        return bool(focus["filed"])
+    """Of the record in hand, or with none in hand, of any."""
+    focus = turn.slots.get("focus")
+    if focus and focus["filed"]:
+        return True
     visits = (Visit(turn, line) for line in turn.settings.open_lines if identity(turn, line))
+    filed = (
+        s for v in visits for s in v.filed_subjects("dispute" if v.line == "bank" else "return")
+    )
     with suppress(ServiceUnavailable):
-        return any(v.filed_subjects("dispute" if v.line == "bank" else "return") for v in visits)
+        return any(not focus or subject_id == focus["subject_id"] for subject_id in filed)
     return False
 
 

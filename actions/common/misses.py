@@ -7,7 +7,10 @@ GIVE_UP_AT = 5
 
 
 def count_miss(turn: Turn, response: str | None = "utter_not_caught") -> bool:
-    """Says so, and offers the desk. True when the open question should now be dropped."""
+    """Says so, and offers the desk. True when the open question should now be dropped.
+
+    With `None` it only thanks them, and with "" it leaves all the talking to the flow.
+    """
     previous = turn.messages[-2].at if len(turn.messages) > 1 else None
     last = turn.slots.get("stumbles") or {}
     count = last["count"] + 1 if last and last["at"] == previous else 1
@@ -18,7 +21,7 @@ def count_miss(turn: Turn, response: str | None = "utter_not_caught") -> bool:
     turn.set(stumbles={"count": count, "at": turn.latest.at})
     if "waits" in turn.latest.reading.signals:
         turn.say("utter_take_your_time")
-    elif response or (count < OFFER_DESK_AT and not turn.has_spoken()):
+    elif response or (response is None and count < OFFER_DESK_AT and not turn.has_spoken()):
         turn.say(response or "utter_noted")
     if count >= OFFER_DESK_AT:
         turn.say("utter_desk_is_there")

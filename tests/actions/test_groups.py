@@ -143,3 +143,14 @@ async def test_a_list_keeps_its_members_and_its_own_reason_after_another_claim(b
 async def test_the_whole_order_takes_in_what_is_left_of_a_line(anselm):
     replies = [await anselm(line) for line in ("Return the whole of order 21455", "No.")]
     assert "3 of the Stoneware Mug" in " ".join(replies)
+
+
+async def test_a_numbered_list_is_a_claim_for_each_number(bot, imogen):
+    said = "Two things. 1) Marlowe: I never made it. 2) Lantern Books: they never refunded me."
+    assert "Marlowe" in await imogen(said)
+    assert "Lantern" in await imogen("Yes.")
+
+
+async def test_both_charges_to_be_refunded_are_not_both_cards(bot, imogen):
+    said = "My debit card was stolen and used twice. Block it and get me both of those back"
+    assert "credit" not in await imogen(said, "Yes.")

@@ -102,7 +102,8 @@ APOLOGIES = f"""
     [all] [the|my|your|that|this|being [so|such a|a]] [bad|poor] {_ANY_WORD}
     [you|you (about|around)] /(?=, |yes |thank|$)/
     | (forgive|excuse|pardon) (the|my) [bad|poor] {_ANY_WORD} /(?=, |$)/
-    | sorry to (be [so|such a|a] {_ANY_WORD}|{_ANY_WORD} you [about|around]) /(?=, |yes |$)/
+    | sorry to (be [so|such a|a] {_ANY_WORD}|{_ANY_WORD} (you [about|around]|your time))
+      /(?=, |yes |x |$)/
 """
 
 COURTEOUS_PHRASES = """

@@ -83,7 +83,7 @@ _KEY_WORDS = (
     "withdraw",
     "stolen",
 )
-_BULLET = re.compile(r"(?<!\S)\(?[1-9]\) (?=\S)")
+_BULLET = re.compile(r"(?<!\S)\(?([1-9])\) (?=\S)")
 _URGENT = ("complaint", "distress")
 _GENERAL = (acts.OTHER, "return_policy", "refund_question")
 _MAY_CHANGE = re.compile(
@@ -113,7 +113,7 @@ class LocalReader:
 
     def read_now(self, text: str, context: Context) -> TurnReading:
         text = text[:MAX_CHARACTERS]
-        words = _BULLET.sub("", without_identity(text).replace(REMOVED, "")).strip()
+        words = _BULLET.sub(_as_spoken, without_identity(text).replace(REMOVED, "")).strip()
         introduces = BIRTH_DATE in text or (not words and spoken_name(text) is not None)
         opening: tuple[Signal, ...] = ("introduces",) if introduces else ()
         if not words or (REMOVED in text and not words_of(words)):
@@ -152,6 +152,10 @@ class LocalReader:
     def _part(self, clause: Clause, context: Context) -> Part:
         beliefs = self._classifier.believe(_WORD.sub(_spelt_rightly, clause.text))
         return Part(clause, beliefs, acts.in_context(beliefs.acts, context))
+
+
+def _as_spoken(bullet: re.Match[str]) -> str:
+    return "" if bullet[1] == "1" else "And "
 
 
 def _spelt_rightly(word: re.Match[str]) -> str:

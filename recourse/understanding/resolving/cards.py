@@ -70,7 +70,7 @@ def _with_cards_meant(wish: CardWish, requests: Sequence[Request], account: Acco
 def _each_meant(
     requests: Sequence[Request], current: list[Card], cards: list[Card], account: Account
 ) -> list[list[Card]]:
-    """The candidates for each card that they ask about."""
+    """The candidates for each card that they ask about. "Refund both" is not about cards."""
     meant: list[list[Card]] = []
     for request in requests:
         mention, found = request.mention, _named(request, current, account)
@@ -83,7 +83,7 @@ def _each_meant(
             others = [card for card in cards if card not in known or len(known) > 1]
             found = narrowed(others, lambda card: not account.live_case("card_block", card.card_id))
             meant += [found] if found else []
-        elif mention.pointer == "all" or singled_out:
+        elif (mention.pointer == "all" and not request.remedy) or singled_out:
             among = found or (current if len(current) > 1 else cards)
             meant = [[card] for card in among if card in cards]
         elif found is not None:
