@@ -220,3 +220,10 @@ def test_a_size_is_compared_among_the_merchants_own_charges():
 
 def test_an_everyday_name_counts_with_a_capital_too():
     assert in_line(after("a charge from Walmart")) == "walmart"
+
+
+def test_a_charge_that_takes_anothers_place_keeps_its_reason():
+    claim = say("Harbour Books", reason="not_received")
+    swap = rule_out("the books came"), say("it was the gym that didn't", reason="not_made")
+    assert (in_line(wish := after(claim, swap)), wish.reason) == ("gym", "not_received")
+    assert after(claim, say("Ironbark Fitness", reason="not_made")).reason == "not_made"

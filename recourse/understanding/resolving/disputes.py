@@ -150,8 +150,8 @@ def _fold(
     missed = found == [] or (found is None and wish.missed and not statement.current)
     if found is None:
         found = list(statement.current or (statement.listed if wish.settled else ()))
-    if given in DISOWNED[1:] and wish.settled and set(found).isdisjoint(statement.current):
-        # Said of another charge, it underlines nothing.
+    if given in DISOWNED[1:] and statement.current and set(found).isdisjoint(statement.current):
+        # Said of another charge, it underlines nothing. One that takes its place keeps the reason.
         reason, vague = _settled_reason(DisputeWish(), said, given)
     if said.pointer == "all" and not said.names:
         found = narrowed(found, lambda charge: charge.card.card_id == wish.card_id)
