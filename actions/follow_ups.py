@@ -48,9 +48,9 @@ class TakeAnswer(StepAction):
 def _take(visit: Visit, ask: Ask, question: str) -> None:
     turn, reading = visit.turn, visit.turn.latest.reading
     reason = reason_in(reading.requests) if ask.topic == interview.RETURN_REASON else None
-    is_bare = _only_takes_a_stance(reading) and ask.topic not in reading.facts and not reason
+    is_bare = _only_takes_a_stance(reading) and not reason
     is_of_another = _names_another(visit, ask.cases)
-    answers = bool(reason or reading.facts) and not (is_bare and reading.stance == "yes")
+    answers = bool(reason or reading.facts)
     # "I paid with PayPal" may name a merchant of theirs, and still be just what was asked.
     if is_of_another and ask.topic in reading.facts and not any(r.link for r in reading.requests):
         is_of_another = False

@@ -12,7 +12,6 @@ from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from lib.records import Account
 from recourse.understanding.agreement.vocabulary import Act
-from recourse.understanding.learning.features import words_of
 from recourse.understanding.reading import Request
 from recourse.understanding.resolving.picking import at_places
 
@@ -74,8 +73,7 @@ class GroupErrand(Errand[W]):
         members, requests = self.members(visit.turn), self.requests(message)
         excluded = [r for r in requests if r.role == "excluded" and r.mention.pointer != "all"]
         is_refusal = {"refrains", "takes_back"} & set(message.reading.signals)
-        is_of_one = message.reading.stance == "no" and "one" in words_of(message.words)
-        return bool((excluded or is_of_one) and not is_refusal) and all(
+        return bool(excluded and not is_refusal) and all(
             self._meant(visit, request, members) is None for request in requests
         )
 

@@ -154,3 +154,10 @@ async def test_a_numbered_list_is_a_claim_for_each_number(bot, imogen):
 async def test_both_charges_to_be_refunded_are_not_both_cards(bot, imogen):
     said = "My debit card was stolen and used twice. Block it and get me both of those back"
     assert "credit" not in await imogen(said, "Yes.")
+
+
+@pytest.mark.parametrize(("said", "asks"), [("No, not this one.", True), ("No, not one.", False)])
+async def test_a_no_to_a_group_asks_which_only_if_it_points_at_one(bot, imogen, said, asks):
+    reply = await imogen("I didn't make the Marlowe charge or the Voltline one.", said)
+    assert ("which to leave out" in reply) == asks
+    assert not bot.stored()

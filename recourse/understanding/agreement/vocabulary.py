@@ -103,7 +103,7 @@ APOLOGIES = f"""
     [you|you (about|around)] /(?=, |yes |thank|$)/
     | (forgive|excuse|pardon) (the|my) [bad|poor] {_ANY_WORD} /(?=, |$)/
     | sorry to (be [so|such a|a] {_ANY_WORD}|{_ANY_WORD} (you [about|around]|your time))
-      /(?=, |yes |x |$)/
+      /(?=, |yes |$)/
 """
 
 COURTEOUS_PHRASES = """

@@ -91,6 +91,7 @@ _MAY_CHANGE = re.compile(
 )
 # "The hotel was lovely, but they billed me twice." "The cinema, that one is fine."
 _BUT_IT = re.compile(r"but (?:it|they|he|she)\b(?!(?:'s| is| was) the )")
+_THAT_ONE = re.compile(r"\b(?:that|this) one\b", re.I)
 _THAT_IS = re.compile(r"(?:and )?(?:that|those|which)(?: one)?(?:'s| is| was| are| were) \w+")
 
 
@@ -261,6 +262,13 @@ def _requests(parts: Sequence[Part], flows: Sequence[str], context: Context) -> 
     if not kept and len(parts) == 1 and _awaits_a_name(context) and not is_a_signal:
         # Any word may be a product or an option, though "firm" sounds like a yes.
         return [Request(mention=mention_in(parts[0].clause.text, context))]
+    if not kept and (context.asked or "").endswith("_group_answer"):
+        # It sounds like a plain no, but of several it refuses only one.
+        refused = (
+            p.clause.text for p in parts if p.act == "no" and _THAT_ONE.search(p.clause.text)
+        )
+        if text := next(refused, None):
+            return [Request(mention=ruled_out_in(text, context), role="excluded")]
     kept = kept or list(parts if flows else ())
     leading = {flow: max(kept, key=lambda part: part.odds[flow]) for flow in reversed(flows)}
     own = [
