@@ -1,7 +1,7 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup env chat talk run inspect train tune validate test test-all test-rasa test-live \
-	lint bench bench-faults bench-voice demo-shopify demo-stripe drill-connectors reset \
-	installed with-rasa with-speech for-engine
+.PHONY: help setup env chat talk phone run inspect train tune validate test test-all test-rasa test-live \
+	lint bench bench-faults bench-voice demo-shopify demo-stripe demo-phone drill-connectors reset \
+	installed with-rasa with-speech with-phone for-engine
 
 BIN := .venv/bin
 # A fresh machine has no uv, so one is installed into the checkout.
@@ -31,6 +31,9 @@ chat: installed ## Talk to the assistant in the terminal, on fresh demo data
 talk: with-speech ## Talk to it through a microphone, in a browser
 	@exec $(BIN)/recourse talk $(ARGS)
 
+phone: with-phone ## Answer a Twilio number (see docs/telephone.md)
+	@exec $(BIN)/recourse phone $(ARGS)
+
 run: for-engine ## Serve the chat, REST and the desk: on Rasa Pro with RASA_LICENSE, else built-in
 	@exec $(BIN)/recourse run $(ARGS)
 
@@ -39,6 +42,9 @@ demo-shopify: installed ## Talk to it in the terminal, on a stand-in for Shopify
 
 demo-stripe: installed ## Talk to it in the terminal, on a stand-in for Stripe Issuing
 	@$(BIN)/python -m stand_ins stripe $(ARGS)
+
+demo-phone: with-phone ## Ring it from the terminal, through a stand-in for Twilio
+	@$(BIN)/python -m stand_ins.twilio $(ARGS)
 
 inspect: for-engine ## Open Rasa's Inspector, with voice (needs RASA_LICENSE)
 	@exec $(BIN)/recourse inspect $(ARGS)
@@ -98,6 +104,9 @@ with-rasa: installed
 
 with-speech: installed
 	@$(SYNC) --extra speech
+
+with-phone: installed
+	@$(SYNC) --extra phone
 
 for-engine: installed
 	@if $(LICENSED); then $(MAKE) --no-print-directory with-rasa; fi

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import ClassVar
 
 from actions import sequels
-from actions.common import handover, interview, lines, replies, reports
+from actions.common import handover, interview, lines, replies, reports, telephone
 from actions.common.answers import offer
 from actions.common.base import StepAction
 from actions.common.identity import identity
@@ -178,9 +178,11 @@ class WrapUp(StepAction):
         if follow_up and not follow_up.get("taken"):
             turn.set(follow_up=follow_up | {"taken": True}, next_flow=follow_up["flow"])
             return "follow_up"
-        if turn.slots.get("contact_wanted"):
+        if turn.slots.get("contact_wanted") and not telephone.is_being_put_through(turn):
             turn.set(contact_wanted=False, contact_lacking=True)
             return "ask"
+        if telephone.is_being_put_through(turn) or telephone.offer_a_text(turn):
+            return "done"
         interview.go_on(turn)
         if turn.slots.get("follow_up_asked_at") != turn.latest.at:
             replies.invite_an_answer(turn)

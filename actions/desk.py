@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from actions.common import handover, lines, replies
+from actions.common import handover, lines, replies, telephone
 from actions.common.base import StepAction
 from actions.common.identity import identity
 from actions.common.turn import Turn
@@ -31,6 +31,7 @@ class TalkToDesk(StepAction):
         if topics.tickets_quoted(opener.text, opener.codes) and not _URGENT.keys() & signals:
             if ticket := replies.quoted_ticket(turn, opener):
                 replies.join(turn, ticket, opener)
+                telephone.put_through(turn)
                 return "done"
             if identity(turn, line) is None and not turn.settings.token_only:
                 turn.follow_with(topics.LATEST_FILING, at=opener.at)
@@ -46,6 +47,7 @@ class TalkToDesk(StepAction):
             handover.to_desk(turn, "exception", line, focus.subject_id)
         else:
             handover.to_desk(turn, "help", line)
+        telephone.put_through(turn)
         return "done"
 
 

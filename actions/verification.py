@@ -28,6 +28,7 @@ from actions.common.visit import Visit
 from lib.policy import Line
 from lib.records import Customer
 from recourse import runtime
+from recourse.case_service.contract import is_order
 from recourse.channel.identity import verified_on
 from recourse.journal.lockouts import Keys
 from recourse.understanding.identity import could_be_same_name, name_matches, spoken_name
@@ -69,6 +70,10 @@ class Verification(StepAction):
             return None
         return Claimant(f"{who}|{proof}".casefold(), lambda: self.find(turn, who, proof))
 
+    def other_way(self, turn: Turn, *, stuck: bool) -> str | None:
+        """The response that offers one."""
+        return None
+
     def perform(self, turn: Turn) -> str:
         gap = turn.slots.get("identity_gap")
         turn.set(identity_proven=False, identity_gap=None)
@@ -102,8 +107,8 @@ class Verification(StepAction):
         excuse = None if outcome == "mismatch" else "utter_must_verify"
         if stuck and count_miss(turn, excuse):
             return "failed"
-        if self.line == "shop" and _takes_an_email(turn) and not turn.has_said("utter_or_by_email"):
-            turn.say("utter_or_by_email")
+        if (other_way := self.other_way(turn, stuck=stuck)) and not turn.has_said(other_way):
+            turn.say(other_way)
         return "ask"
 
     def attempt(self, turn: Turn, *, may_send: bool = True) -> str:
@@ -147,6 +152,16 @@ class Verification(StepAction):
 
 def _takes_an_email(turn: Turn) -> bool:
     return turn.settings.one_time_codes != "off" and turn.service_takes("directory")
+
+
+def _email_is_a_proof(turn: Turn) -> bool:
+    """On a call, where postcodes are often misheard. Where codes are on, it gets one instead."""
+    is_off = turn.settings.one_time_codes == "off"
+    return is_off and turn.is_a_call and turn.service_takes("directory")
+
+
+def _email_in(message: Message) -> str | None:
+    return next((way for way in (message.reading.contact or "").split(", ") if "@" in way), None)
 
 
 def _only(turn: Turn, fitting: Sequence[Customer], order_id: str | None = None) -> Identity | None:
@@ -213,6 +228,9 @@ class VerifyGuest(Verification):
         postcode: str | None = None
         for message in messages:
             asked = message.answered == self.question
+            if asked and (email := _email_in(message)) and _email_is_a_proof(turn):
+                order, postcode = next(iter(message.orders), order), email
+                continue
             named = next(iter(order_numbers(message.text, asked=asked and order is None)), None)
             codes = postcodes(message.text, asked=asked)
             said = next((code for code in codes if not (named or "").endswith(code)), None)
@@ -224,8 +242,7 @@ class VerifyGuest(Verification):
         """An email address stands in for the order, unless an order is named after it."""
         for message in reversed(messages) if _takes_an_email(turn) else ():
             is_offered = message.answered in IDENTITY_SLOTS or message.reading.flows
-            ways = (message.reading.contact or "").split(", ") if is_offered else []
-            if email := next((way for way in ways if "@" in way), None):
+            if is_offered and (email := _email_in(message)):
                 if all(self.read_claim(turn, [message])):
                     break
                 return Claimant(email, partial(self._with_email, turn, email))
@@ -233,12 +250,26 @@ class VerifyGuest(Verification):
                 break
         return super().claimant(turn, messages)
 
+    def other_way(self, turn: Turn, *, stuck: bool) -> str | None:
+        if _takes_an_email(turn):
+            return "utter_or_by_email"
+        return "utter_or_email_as_proof" if stuck and _email_is_a_proof(turn) else None
+
     def _with_email(self, turn: Turn, email: str) -> Identity | None:
         return _only(turn, turn.runtime.cases.with_email(email))
 
     def find(self, turn: Turn, who: str, proof: str) -> Identity | None:
+        if "@" in proof:
+            return self._with_order_and_email(turn, who, proof)
         holders = turn.runtime.cases.order_holders(who, proof)
         return _only(turn, [h.customer for h in holders], holders[0].order_id) if holders else None
+
+    def _with_order_and_email(self, turn: Turn, order: str, email: str) -> Identity | None:
+        if (holder := self._with_email(turn, email)) is None:
+            return None
+        theirs = {item.order_id for item in turn.account(holder.customer_id).items}
+        named = [one for one in theirs if is_order(order, one)]
+        return replace(holder, order_id=named[0]) if len(named) == 1 else None
 
     def judge(self, turn: Turn, who: str, found: Identity | None) -> str:
         # An order is found with or without its letters, so both spellings share one count.

@@ -130,6 +130,10 @@ responses:
       metadata: {template: jinja}
   utter_still_there:
     - text: Are you still there?
+  utter_you_are_muted:
+    - text: Your microphone is muted. Unmute it, or type, when you are ready.
+  utter_too_many_messages:
+    - text: I can't take that message just now. Please try again shortly.
   utter_one_moment:
     - text: One moment.
   utter_message_too_long:

@@ -83,6 +83,8 @@ responses:
   # None of these may show whether the details matched anybody.
   utter_or_by_email:
     - text: I can find you by an order number, or by the email address that you ordered with.
+  utter_or_email_as_proof:
+    - text: In place of the postcode, you can give the email address that you ordered with.
   utter_code_sent:
     - text: >-
         If that matches our records, a six-digit code is on its way to the email address that we

@@ -1,6 +1,8 @@
-"""The assistant on the built-in engine, as the terminal, REST and the microphone page use it."""
+"""The assistant on the built-in engine, as the terminal, REST and calls use it."""
 
 from __future__ import annotations
+
+import asyncio
 
 from recourse import runtime as wiring
 from recourse.channel.gateway import Admitted, Gateway, outage_details
@@ -49,10 +51,15 @@ class Assistant:
         replies = await self._gateway.carry(message, self._answer)
         return [self.engine.domain.named(reply) for reply in replies]
 
-    def phrase(self, name: str) -> str:
+    async def transcript(self, sender: str, token: str | None) -> list[tuple[str, str]]:
+        """The conversation so far, while it can still be taken up."""
+        since = self.runtime.journal.clock() - self.engine.domain.session_minutes * 60
+        return await asyncio.to_thread(self._gateway.transcript, sender, token, since)
+
+    def phrase(self, name: str, **about: object) -> str:
         """A sentence that a channel says by itself. It may depend on which lines are open."""
         lines = self.runtime.settings.open_lines
-        return self.engine.domain.say(name, bank="bank" in lines, shop="shop" in lines)
+        return self.engine.domain.say(name, bank="bank" in lines, shop="shop" in lines, **about)
 
     async def close(self) -> None:
         """Waits for the turns in hand."""

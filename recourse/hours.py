@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
+from math import inf
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
@@ -26,6 +27,10 @@ class Week:
     @property
     def ever_closes(self) -> bool:
         return bool(self.hours or self.holidays)
+
+    def is_open(self, at: float) -> bool:
+        opens, _ = next(self.shifts(int(at)), (inf, inf))
+        return opens <= at
 
     def after(self, start: float, working_seconds: float) -> float:
         """The moment by which the team has been at work for that long."""

@@ -28,9 +28,20 @@ from pydantic import (
 from lib.policy import Line, Policy
 from recourse import hours
 from recourse.errors import SettingsError
-from recourse.urls import mail_server_url, origins, service_url, shop_url, vendor_url, web_url
+from recourse.urls import (
+    mail_server_url,
+    origins,
+    public_url,
+    service_url,
+    shop_url,
+    vendor_url,
+    web_url,
+)
 
-VENDOR_KEYS = ("rasa_license", "anthropic_api_key", "speechmatics_api_key", "rime_api_key")
+VENDOR_KEYS = (
+    *("rasa_license", "anthropic_api_key", "speechmatics_api_key", "rime_api_key"),
+    *("twilio_account_sid", "twilio_auth_token"),
+)
 _SECRETS = ("service_token", "desk_token", "customer_secret", "channel_token", "webhook_secret")
 _FREE_TEXT = (
     *("state", "wording", "bank_name", "shop_name", "return_address", "emergency_number"),
@@ -59,6 +70,22 @@ def _api_version(text: str) -> str:
     if not re.fullmatch(r"20\d\d-(01|04|07|10)", text) or text < "2026-01":
         raise ValueError("not a version from 2026-01 on, such as 2026-10")
     return text
+
+
+def _phone_number(text: str) -> str:
+    number = re.sub(r"\(0\)|[\s().-]", "", text)
+    if not re.fullmatch(r"\+[1-9][0-9]{6,14}", number):
+        raise ValueError("not a number with its country code, such as +44 20 7946 0000")
+    return number
+
+
+def _sms_sender(text: str) -> str:
+    """Twilio also sends from a short code, or from a name of up to eleven characters."""
+    return (
+        text
+        if re.fullmatch(r"[0-9]{5,6}|[A-Za-z][A-Za-z0-9 ]{0,10}", text)
+        else _phone_number(text)
+    )
 
 
 def _sender(text: str) -> str:
@@ -122,6 +149,14 @@ class Settings(BaseModel):
     smtp_url: _MailServer | None = Field(default=None, repr=False)
     mail_from: Annotated[str, AfterValidator(_sender)] | None = None
 
+    phone_url: Annotated[str, AfterValidator(public_url)] | None = None
+    bank_transfer_number: Annotated[str, AfterValidator(_phone_number)] | None = None
+    shop_transfer_number: Annotated[str, AfterValidator(_phone_number)] | None = None
+    transfer_hours: Annotated[str, AfterValidator(hours.checked_hours)] | None = None
+    sms_from: Annotated[str, AfterValidator(_sms_sender)] | None = None
+    twilio_shared_key: _Secret = None
+    twilio_url: Annotated[str, AfterValidator(vendor_url)] = "https://api.twilio.com"
+
     token_only: bool = False
     one_time_codes: Literal["off", "offered", "required"] = "off"
     block_without_code: bool = False
@@ -132,6 +167,7 @@ class Settings(BaseModel):
     max_turns: PositiveInt = 1000
     max_turns_per_minute: PositiveInt = 300
     max_concurrent_turns: PositiveInt = 200
+    max_calls: PositiveInt = 8
     max_audio_seconds: PositiveFloat = 30
     transcript_days: PositiveFloat = 90
 
@@ -150,6 +186,8 @@ class Settings(BaseModel):
     anthropic_api_key: _Secret = None
     speechmatics_api_key: _Secret = None
     rime_api_key: _Secret = None
+    twilio_account_sid: _Secret = None
+    twilio_auth_token: _Secret = None
 
     @classmethod
     def from_env(cls, **options: Any) -> Settings:
@@ -170,6 +208,8 @@ class Settings(BaseModel):
             raise SettingsError("email needs both RECOURSE_SMTP_URL and RECOURSE_MAIL_FROM")
         if settings.one_time_codes != "off" and not settings.sends_email:
             raise SettingsError("RECOURSE_ONE_TIME_CODES needs email: set RECOURSE_SMTP_URL")
+        if settings.sms_from and not (settings.twilio_account_sid and settings.twilio_auth_token):
+            raise SettingsError("RECOURSE_SMS_FROM needs TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN")
         settings._check_connector()
         if settings.connector and not given["service_timeout"]:
             return settings.changed(service_timeout=_CONNECTOR_TIMEOUT)
@@ -249,6 +289,15 @@ class Settings(BaseModel):
     @property
     def desk_week(self) -> hours.Week:
         return hours.Week(self.desk_hours, self.desk_holidays, self.desk_time_zone)
+
+    @property
+    def transfer_week(self) -> hours.Week:
+        return hours.Week(
+            self.transfer_hours or self.desk_hours, self.desk_holidays, self.desk_time_zone
+        )
+
+    def transfer_number(self, line: Line) -> str | None:
+        return self.bank_transfer_number if line == "bank" else self.shop_transfer_number
 
     def brand(self, line: Line) -> str:
         return self.bank_name if line == "bank" else self.shop_name

@@ -1,4 +1,4 @@
-"""Lets the terminal and the microphone page watch a filing's steps as they happen."""
+"""Lets the terminal and a call watch a filing's steps as they happen."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal
+
+# The outcome of a desk step that a telephone line acts on. Its detail is the number to ring.
+PUT_THROUGH = "put_through"
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,11 @@ def vendor_url(text: str) -> str:
     return f"{url.scheme}://{url.netloc}"
 
 
+def public_url(text: str) -> str:
+    """As `vendor_url`, for our own address, which a proxy may have put under a path."""
+    return vendor_url(text) + urlsplit(text).path.rstrip("/")
+
+
 def shop_url(text: str) -> str:
     """From a shop's handle, its myshopify.com address, or the address of its admin pages."""
     if found := _SHOP.fullmatch(text.lower()):

@@ -6,6 +6,7 @@ import logging
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from importlib.util import find_spec
 
 from recourse.background import Job, repeating
 from recourse.journal import retention, search, watcher
@@ -34,6 +35,10 @@ def running(runtime: Runtime) -> Iterator[None]:
         from recourse.mail.mailer import Mailer
 
         jobs.append((Mailer(runtime).step, 0.5))
+    if settings.sms_from and find_spec("twilio"):  # Without it, this process takes no calls.
+        from recourse.phone.texts import Texter
+
+        jobs.append((Texter(journal).step, 0.5))
     with ExitStack() as stack:
         if settings.webhook_url:
             try:

@@ -10,18 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from recourse.settings import Settings, variable
+from recourse.settings import variable
 from stand_ins import demo
 from stand_ins.server import StandIn
 from stand_ins.shopify import SMALLEST_PLAN, ShopifyStandIn
 from stand_ins.stripe import StripeStandIn
-
-# Whatever .env says, the demo reaches no database, service or person of yours.
-_OUTWARD = (
-    *("database_url", "case_service", "webhook_url", "smtp_url", "mail_from", "one_time_codes"),
-    *("demo", "lines", *(n for n in Settings.model_fields if n.startswith("shopify_"))),
-    "stripe_key",
-)
 
 
 def stocked(vendor: str, restore_rate: float = SMALLEST_PLAN) -> StandIn:
@@ -39,7 +32,7 @@ def main() -> int:
     asked = parser.parse_args()
     stand_in = stocked(asked.vendor)
     with stand_in.serving(), tempfile.TemporaryDirectory(prefix="recourse-") as state:
-        given = dict.fromkeys(_OUTWARD, "") | stand_in.settings() | {"state": state}
+        given = dict.fromkeys(demo.OUTWARD, "") | stand_in.settings() | {"state": state}
         environment = os.environ | {variable(name): value for name, value in given.items()}
         command = asked.command or ["chat", "--state", state]
         print(f"A stand-in is at {stand_in.url}. Try: {demo.HINTS[asked.vendor]}", file=sys.stderr)

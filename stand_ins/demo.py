@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from datetime import date
 
+from recourse.settings import Settings
 from stand_ins.shopify.shop import Shop
 from stand_ins.stripe.issuer import Issuer
 
+# Whatever .env says, a demo reaches no database, service or person of yours.
+OUTWARD = (
+    *("database_url", "case_service", "webhook_url", "smtp_url", "mail_from", "one_time_codes"),
+    *("demo", "lines", *(n for n in Settings.model_fields if n.startswith("shopify_"))),
+    *("stripe_key", "sms_from"),
+)
 HINTS = {
     "shopify": "Order 1001, ZIP 60614. I'd like to swap the flannel overshirt for a large.",
     "stripe": "I am Imogen Castellanos, born 9 November 1984. I did not make the Voltline charge.",

@@ -90,8 +90,8 @@ def _disclose_the_demo(turn: Turn) -> None:
 
 
 def _close_the_follow_up(turn: Turn) -> None:
-    """Only the very next message can answer a follow-up question, or a person's reply."""
-    for slot in ("follow_up_asked_at", "answer_invited_at"):
+    """Only the very next message can answer a follow-up question, a person's reply or an offer."""
+    for slot in ("follow_up_asked_at", "answer_invited_at", "text_offered_at"):
         if (asked_at := turn.slots.get(slot)) and turn.messages and asked_at != turn.latest.at:
             turn.set(**{slot: None})
 

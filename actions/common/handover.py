@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from actions.common import telephone
 from actions.common.identity import Identity, contact_of, identity, name_of
 from actions.common.turn import Message, Turn
 from actions.common.visit import Focus
@@ -129,6 +130,7 @@ def escalate_block(turn: Turn, topic: str = "unblocked_card") -> None:
     """For a block that could not even be sent."""
     warn_of_unblocked_card(turn)
     add_to_matter(turn, replace(matter_of(turn, topic, "bank", "unblocked_card"), urgent=True))
+    telephone.put_through(turn)
 
 
 def warn_of_unblocked_card(turn: Turn) -> None:
@@ -169,7 +171,8 @@ def contacts_given(turn: Turn) -> str | None:
         # An order number or a postcode may look like a phone number.
         if message is turn.latest or not (message.answered in IDENTITY_SLOTS or message.orders)
     )
-    return joined_contacts(turn.slots.get("caller_contact"), *offers)
+    calling_from = turn.latest.envelope.caller_number
+    return joined_contacts(turn.slots.get("caller_contact"), *offers, calling_from)
 
 
 def likely_line(turn: Turn) -> Line:

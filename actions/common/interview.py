@@ -82,7 +82,8 @@ def go_on(turn: Turn) -> None:
         return
     filed = turn.slots.get("written_at") == message.at and not interview.asked
     is_leaving = {"leaves", "wants_person"} & set(message.reading.signals)
-    if not is_leaving and (filed or topics.TAKE_ANSWER in message.started):
+    answered = {topics.TAKE_ANSWER, topics.TEXT_REFERENCE} & set(message.started)
+    if not is_leaving and (filed or answered):
         _ask_next(turn, interview)
     elif not is_leaving and _only_asked_back(turn, interview):
         _ask(turn, replace(interview, repeated=True))

@@ -25,6 +25,9 @@ class Envelope:
     birth_piece: str | None = None
     spoken: bool = False
     code: str | None = None
+    by_telephone: bool = False
+    # Anybody can make a network show any number, so it is a contact and never a proof.
+    caller_number: str | None = None
 
 
 class Sealer:

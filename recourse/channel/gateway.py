@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 3600
 SPARE_THREADS = 16
+TURNS_RECALLED = 100
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
@@ -73,6 +74,16 @@ class Gateway:
         turn.add_done_callback(self._in_hand.discard)
         # A caller who hangs up must not cut a filing short.
         return await asyncio.shield(turn)
+
+    def transcript(self, sender: str, token: str | None, since: float) -> list[tuple[str, str]]:
+        """What was said and replied. Nothing, under a token other than the conversation's own."""
+        conversations = self._journal.conversations
+        holder = signed_in_customer(token, self._settings.customer_secret or "") or None
+        known = conversations.of(sender)
+        if known is None or known.holder != holder or known.updated_at < since:
+            return []
+        turns = conversations.latest(known.conversation_id, TURNS_RECALLED)
+        return [(turn.said, turn.replied) for turn in turns]
 
     async def close(self) -> None:
         await asyncio.gather(*self._in_hand, return_exceptions=True)
@@ -131,7 +142,9 @@ class Gateway:
         in_doubt = begun.in_doubt or incoming.sender in self._unsaved
         heard = incoming.heard_question and not in_doubt
         envelope = Envelope(
-            customer_id, redacted.birth_date, heard, redacted.birth_piece, incoming.spoken, code
+            *(customer_id, redacted.birth_date, heard, redacted.birth_piece, incoming.spoken, code),
+            by_telephone=incoming.by_telephone,
+            caller_number=incoming.caller_number,
         )
         metadata = self._sealer.seal(conversation.conversation_id, envelope)
         admitted = Admitted(

@@ -28,6 +28,8 @@ class Incoming:
     heard_question: bool = True
     message_id: str | None = None
     spoken: bool = False
+    by_telephone: bool = False
+    caller_number: str | None = None
 
 
 def authorize(settings: Settings, peer: str, authorization: str | None) -> None:

@@ -14,7 +14,7 @@ from recourse.cli.importing import import_book
 from recourse.cli.project import inspect, reset, run, test_rasa, train, validate
 from recourse.cli.serving import announce, case_service, serve
 from recourse.cli.staff import staff
-from recourse.cli.talk import talk
+from recourse.cli.talk import phone, talk
 from recourse.cli.understand import understand
 from recourse.cli.wording import wording
 from recourse.errors import RecourseError
@@ -26,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(chat, talk, serve, case_service, run, inspect, train, validate, test_rasa),
+    *(chat, talk, phone, serve, case_service, run, inspect, train, validate, test_rasa),
     *(understand, wording, check_service, doctor, reset),
 )
 for command in _COMMANDS:

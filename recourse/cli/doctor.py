@@ -33,6 +33,7 @@ def doctor(context: Context, state: State = None, case_service: CaseService = No
         "Policy": lambda _: _policy(with_policy),
         "Understanding": _understanding,
         "Speech": _speech,
+        "Telephone": _telephone,
         "Database": _database,
         "Case service": _case_service,
         "Email": _email,
@@ -100,6 +101,14 @@ def _understanding(settings: Settings) -> str:
     from recourse.cli.parts import understanding_in_use
 
     return understanding_in_use(settings)
+
+
+def _telephone(settings: Settings) -> str:
+    from recourse.cli.parts import telephone_in_use
+
+    if settings.phone_url and not (settings.twilio_auth_token or settings.twilio_shared_key):
+        raise SettingsError("RECOURSE_PHONE_URL is set, but TWILIO_AUTH_TOKEN is not")
+    return telephone_in_use(settings)
 
 
 def _speech(settings: Settings) -> str:

@@ -34,6 +34,15 @@ def parts_in_use(runtime: Runtime, *, on_rasa: bool, bundled: bool) -> list[str]
     ]
 
 
+def telephone_in_use(settings: Settings) -> str:
+    if not settings.phone_url:
+        return "none; docs/telephone.md sets one up"
+    numbers = [*filter(None, map(settings.transfer_number, settings.open_lines))]
+    transfers = f"transfers to {' and '.join(numbers)}" if numbers else "no transfers"
+    texts = f"texts from {settings.sms_from}" if settings.sms_from else "no texts"
+    return f"the number's webhook is POST {settings.phone_url}/phone/voice; {transfers}; {texts}"
+
+
 def page_in_use(passages: Sized, demo: bool = False) -> str:
     count = f"{len(passages):,} passage{'s' * (len(passages) != 1)}"
     return f"{count}, the demo's" if demo else count

@@ -69,6 +69,8 @@ _ACTS = {
     "emailed": "Emailed the customer",
     "not_emailed": "Had no usable address to email",
     "email_refused": "Had an email refused by the mail server",
+    "put_through": "Put the call through",
+    "not_answered": "Had no answer to the call",
     "moved": "Changed in the case service",
     "attached": "Added a file",
     "release": "Said that it never arrived",

@@ -31,6 +31,7 @@ class Journal:
         self.database, self.settings, self.clock = database, settings, clock
         self.outbox = Outbox(database, clock, enabled=settings.webhook_url is not None)
         self.mail = Outbox(database, clock, enabled=settings.sends_email, channel="mail")
+        self.texts = Outbox(database, clock, enabled=bool(settings.sms_from), channel="sms")
         self.tallies, self.news = Tallies(database, settings.desk_week, clock), News(database)
         self.tickets = Tickets(
             database, settings, clock, self.outbox, self.tallies, partial(next_deadline, settings)

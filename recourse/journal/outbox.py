@@ -1,4 +1,4 @@
-"""What is to be sent out, by webhook or email, committed with the change that it reports."""
+"""What is to be sent out, by webhook, email or SMS, committed with the change that it reports."""
 
 from __future__ import annotations
 

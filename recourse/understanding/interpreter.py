@@ -81,6 +81,8 @@ class Interpreter:
         flows = _flows(reading, topics.enabled(context.lines), said)
         if situation.asked_slot:
             given = _with_question_open(reading, flows, situation, said)
+        elif situation.slots.get("text_offered_at") and _answers_the_offer(reading):
+            given = _starting(topics.TEXT_REFERENCE, *topics.answering(reading), *flows)
         elif (topic := situation.follow_up) and (
             answering := _after_a_follow_up(reading, flows, topic, said)
         ):
@@ -150,6 +152,15 @@ def _after_a_follow_up(
     is_something_else = answers or {*flows} - alike or signals - {"thanks"} or plainly_asks(text)
     only_thanks = signals and not any(request.said for request in reading.requests)
     return None if is_something_else or only_thanks else _starting(topics.TAKE_ANSWER)
+
+
+def _answers_the_offer(reading: TurnReading) -> bool:
+    """Of a text message. "No, not that one" is about the filing just before it."""
+    if "wants_person" in reading.signals:
+        return False
+    declines = reading.stance == "no" or {"takes_back", "refrains"} & set(reading.signals)
+    corrects = any(r.role == "excluded" and r.link for r in reading.requests) or _says_more(reading)
+    return reading.stance == "yes" or bool(declines and not (corrects or reading.flows))
 
 
 def _is_mere_courtesy(reading: TurnReading) -> bool:

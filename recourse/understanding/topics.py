@@ -29,6 +29,7 @@ LATEST_FILING, ANSWER = "filing_status", "answer_question"
 ANSWERING = (ANSWER, "refund_question", "return_policy")
 
 TAKE_ANSWER, PASS_ON_ANSWER = "take_answer", "pass_on_answer"
+TEXT_REFERENCE = "text_reference"
 
 _TICKET = r"(?:DSK|RDK|TICKET(?:\W+(?:NUMBER|NO|REF\w*|IS))*)\W*([0-9A-F]{8})\b"
 

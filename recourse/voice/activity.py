@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 
 from recourse.voice.hearing import SAMPLE_RATE
@@ -13,6 +14,8 @@ FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
 # Eager, so that the "s" of "stop" is enough. A false alarm only makes a sentence start again.
 _ONSET_FRAMES = 2
 _VOICED = 0.35
+_PAUSE_BEFORE_HANGING_UP = 0.25
+_LONGEST_SILENCE_ADDED = 4.0
 
 # The probability that a frame is speech. A detector has memory, so each call gets its own.
 Detector = Callable[[bytes], float]
@@ -38,7 +41,24 @@ class Activity:
         """How far into the audio the present sound was first heard."""
         return (self._frames - self._voiced_frames + 1) * FRAME_SECONDS
 
-    def add(self, frame: bytes) -> None:
+    async def follow(
+        self, audio: AsyncIterator[bytes], is_mid_turn: Callable[[], bool]
+    ) -> AsyncIterator[bytes]:
+        """Gives each frame once it is counted.
+
+        If the audio ends in a pause, silence follows until the turn is over: a caller who says yes
+        and hangs up has confirmed. Words that the end cuts through may have lost their "but".
+        """
+        async for frame in _frames(audio):
+            self._add(frame)
+            yield frame
+        had_finished = self.quiet_seconds >= _PAUSE_BEFORE_HANGING_UP
+        while had_finished and is_mid_turn() and self.quiet_seconds < _LONGEST_SILENCE_ADDED:
+            await asyncio.sleep(FRAME_SECONDS)
+            self._add(silence := bytes(FRAME_BYTES))
+            yield silence
+
+    def _add(self, frame: bytes) -> None:
         self._frames += 1
         if self._detector(frame) >= _VOICED:
             self._voiced_frames, self._quiet_frames = self._voiced_frames + 1, 0
@@ -46,7 +66,7 @@ class Activity:
             self._voiced_frames, self._quiet_frames = 0, self._quiet_frames + 1
 
 
-async def frames(audio: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+async def _frames(audio: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     waiting = b""
     async for chunk in audio:
         waiting += chunk

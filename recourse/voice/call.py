@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
-from uuid import uuid4
 
 from recourse.assistant import Assistant, Reply
+from recourse.channel.rest import Incoming
 from recourse.errors import MessageRefused
 from recourse.tracing import Step, listening
 from recourse.understanding.redaction import remove_card_secrets
@@ -27,16 +27,18 @@ from recourse.voice.hearing import (
 )
 from recourse.voice.script import Script
 from recourse.voice.speaking import Voice
+from recourse.voice.wanted import Wanted, wanted_by
 
 ONE_MOMENT_SECONDS = 1.0
 STILL_THERE_SECONDS = 15.0
 MAX_APOLOGIES = 2  # In a row. More than that is a noisy room.
 MAX_WAITING_TURNS = 8
 _MAX_WAITING_CHUNKS = 256
+_REFUSALS = {413: "utter_message_too_long", 429: "utter_too_many_messages"}
 
 logger = logging.getLogger(__name__)
 
-# Takes an event or some PCM for the page. It neither blocks nor fails, even after a hang-up.
+# Takes an event or some PCM for the caller. It neither blocks nor fails, even after a hang-up.
 Send = Callable[[dict[str, Any] | bytes], None]
 
 
@@ -47,17 +49,20 @@ class _Turn:
 
 
 class Call:
+    """`caller` is what the channel vouches for. Its text is not used."""
+
     def __init__(
-        self, assistant: Assistant, ears: Ears, voice: Voice, send: Send, token: str | None = None
+        self, assistant: Assistant, ears: Ears, voice: Voice, send: Send, caller: Incoming
     ) -> None:
+        self.caller = replace(caller, spoken=True)
+        self.muted = False
         self._assistant = assistant
         self._ears = ears
         self._voice = voice
         self._send = send
-        self._token = token
-        self._sender = f"voice-{uuid4().hex}"
+        self._question: Reply | None = None
         self._script = Script()
-        self._audio: asyncio.Queue[bytes] = asyncio.Queue(_MAX_WAITING_CHUNKS)
+        self._audio: asyncio.Queue[bytes | None] = asyncio.Queue(_MAX_WAITING_CHUNKS)
         self._turns: asyncio.Queue[_Turn | None] = asyncio.Queue()
         self._unanswered = 0
         self._caller_speaking = False
@@ -69,9 +74,16 @@ class Call:
         self._listening: asyncio.Task[None] | None = None
         self._speaking: asyncio.Task[None] | None = None
         self._nudge: asyncio.TimerHandle | None = None
-        self._may_nudge = True
-        self._misses = 0
+        self._silences = self._misses = 0
+
+    def greet(self) -> None:
         self._take_turn(_Turn("/session_start", heard_question=True))
+
+    def resume(self, replies: Sequence[Reply] = ()) -> None:
+        """In place of a greeting. No read-back from before counts as heard."""
+        self._script.question_displaced = True
+        self._tell(replies)
+        self._settle()
 
     async def run(self) -> None:
         """Answers turns in order. Returns after `hang_up`, once every turn taken has finished."""
@@ -89,7 +101,7 @@ class Call:
         """A typed turn. The page shows a read-back whole, so it need not have been played."""
         self._hush()
         seen = not self._unanswered and not self._script.question_displaced
-        self._take_callers_turn(_Turn(text, seen))
+        self._take_callers_turn(text, seen)
 
     def played(self, line_id: int) -> None:
         self._script.played(line_id)
@@ -97,28 +109,40 @@ class Call:
         self._settle()
 
     def hang_up(self) -> None:
+        if self._hung_up:
+            return
         self._hung_up = True
         self._hush()
-        if self._listening:
-            self._listening.cancel()
-        self._turns.put_nowait(None)
         self._settle()
+        if self._listening is None:
+            self._turns.put_nowait(None)
+            return
+        self._listening.add_done_callback(lambda _: self._turns.put_nowait(None))
+        if self._caller_speaking and not self._audio.full():
+            self._audio.put_nowait(None)  # Their last words may have been a yes.
+        else:
+            self._listening.cancel()
 
     async def _listen(self) -> None:
         async def microphone() -> AsyncIterator[bytes]:
-            while True:
-                yield await self._audio.get()
+            while (pcm := await self._audio.get()) is not None:
+                yield pcm
 
         try:
-            await self._ears.listen(microphone(), self._on_heard)
+            await self._ears.listen(microphone(), self._on_heard, self._wanted)
             cause = "Recognition has ended."
         except Exception as error:
             cause = _logged(error)
+        if self._hung_up:
+            return
         self._notify(f"{cause} You can go on by typing.")
         self._caller_speaking = False
         self._settle()
         async for _ in microphone():
             pass
+
+    def _wanted(self) -> Wanted:
+        return Wanted.ANYTHING if self._unanswered else wanted_by(self._question)
 
     def _on_heard(self, heard: Heard) -> None:
         if isinstance(heard, Partial):
@@ -134,10 +158,13 @@ class Call:
             case Utterance() if not self._has_more_to_say():
                 self._misses += 1
                 if self._misses <= MAX_APOLOGIES:
-                    self._say_aside("utter_not_caught")
+                    self._apologise()
             case TooLong():
                 self._say_aside("utter_audio_too_long")
         self._settle()
+
+    def _apologise(self) -> None:
+        self._say_aside("utter_not_caught")
 
     def _on_words(self, said: Utterance) -> None:
         early = (
@@ -149,22 +176,22 @@ class Call:
         if early and only_listening:
             self._script.ask_again()
         else:
-            self._take_callers_turn(_Turn(said.text, self._script.read_back_heard and not early))
+            self._take_callers_turn(said.text, self._script.read_back_heard and not early)
 
     def _has_more_to_say(self) -> bool:
         return bool(self._unanswered) or not self._script.finished
 
-    def _take_callers_turn(self, turn: _Turn) -> None:
+    def _take_callers_turn(self, text: str, heard_question: bool) -> None:
         if self._unanswered >= MAX_WAITING_TURNS:
-            self._notify(f"{MAX_WAITING_TURNS} messages are waiting. Send that one again shortly.")
+            self._say_aside("utter_too_many_messages")
             return
-        self._send({"type": "caller", "text": remove_card_secrets(turn.text)})
-        self._take_turn(turn)
+        self._send({"type": "caller", "text": remove_card_secrets(text)})
+        self._take_turn(_Turn(text, heard_question))
 
     def _take_turn(self, turn: _Turn) -> None:
         self._script.move_on()
         self._unanswered += 1
-        self._may_nudge, self._misses = True, 0
+        self._silences = self._misses = 0
         self._turns.put_nowait(turn)
         self._settle()
 
@@ -172,55 +199,55 @@ class Call:
         filler = asyncio.get_running_loop().call_later(ONE_MOMENT_SECONDS, self._fill_the_wait)
         replies = await self._converse(turn)
         filler.cancel()
-        for reply in replies:
-            self._send({"type": "reply", "text": reply.text, "name": reply.name})
-        self._script.add_replies(replies)
+        self._tell(replies)
         self._unanswered -= 1
         if self._unanswered:
             self._script.move_on()
         self._settle()
 
+    def _tell(self, replies: Sequence[Reply]) -> None:
+        for reply in replies:
+            self._send({"type": "reply", "text": reply.text, "name": reply.name})
+        self._script.add_replies(replies)
+        self._question = replies[-1] if replies else self._question
+
     async def _converse(self, turn: _Turn) -> list[Reply]:
         loop = asyncio.get_running_loop()
 
-        def show(step: Step) -> None:
-            event = {name: getattr(step, name) for name in ("stage", "key", "outcome", "detail")}
-            loop.call_soon_threadsafe(self._send, {"type": "step", **event})
+        def pass_on(step: Step) -> None:
+            loop.call_soon_threadsafe(self._on_step, step)
 
+        message = replace(self.caller, text=turn.text, heard_question=turn.heard_question)
         try:
-            with listening(show):
-                return await self._assistant.converse(
-                    self._sender,
-                    turn.text,
-                    token=self._token,
-                    heard_question=turn.heard_question,
-                    spoken=True,
-                )
+            with listening(pass_on):
+                return await self._assistant.receive(message)
         except MessageRefused as refusal:
-            self._say(str(refusal))
+            self._say_aside(_REFUSALS.get(refusal.status, "utter_not_caught"))
         except Exception:
-            logger.exception("A turn of %s failed.", self._sender)
+            logger.exception("A turn of a call failed.")
             self._say_aside("utter_internal_error")
         return []
 
+    def _on_step(self, step: Step) -> None:
+        self._send({"type": "step", **asdict(step)})
+
     def _fill_the_wait(self) -> None:
         if not self._caller_speaking:
-            self._script.add_aside(self._assistant.phrase("utter_one_moment"), filler=True)
+            name = "utter_one_moment"
+            self._script.add_aside(self._assistant.phrase(name), name, filler=True)
             self._settle()
 
-    def _ask_if_still_there(self) -> None:
-        self._may_nudge = False
-        if self._listening:
-            self._say_aside("utter_still_there")
+    def _on_silence(self) -> None:
+        self._silences += 1
+        if self._listening and self._silences == 1:
+            self._say_aside("utter_you_are_muted" if self.muted else "utter_still_there")
             self._settle()
 
-    def _say_aside(self, name: str) -> None:
-        self._say(self._assistant.phrase(name), name)
-
-    def _say(self, text: str, name: str = "") -> None:
+    def _say_aside(self, name: str, **about: object) -> None:
+        text = self._assistant.phrase(name, **about)
         self._send({"type": "reply", "text": text, "name": name})
         # However a company words it, a yes may be the answer to this and not to a read-back.
-        self._script.add_aside(text, asks=name == "utter_still_there")
+        self._script.add_aside(text, name, asks=name == "utter_still_there")
 
     def _hush(self) -> None:
         if self._speaking:
@@ -232,7 +259,8 @@ class Call:
     async def _speak(self) -> None:
         try:
             while line := self._script.next_to_send():
-                self._send({"type": "line", "id": line.id, "filler": line.filler})
+                about = {"id": line.id, "name": line.response, "filler": line.filler}
+                self._send({"type": "line", **about})
                 async with aclosing(self._voice.speak(line.text, slowly=line.slowly)) as audio:
                     async for chunk in audio:
                         self._send(chunk)
@@ -254,9 +282,9 @@ class Call:
         self._send({"type": "state", "state": state})
         if self._nudge:
             self._nudge.cancel()
-        if state == "listening" and self._may_nudge:
+        if state == "listening":
             loop = asyncio.get_running_loop()
-            self._nudge = loop.call_later(STILL_THERE_SECONDS, self._ask_if_still_there)
+            self._nudge = loop.call_later(STILL_THERE_SECONDS, self._on_silence)
 
     def _current_state(self) -> str:
         if self._hung_up:

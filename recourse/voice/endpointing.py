@@ -12,9 +12,10 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from recourse.voice.activity import FRAME_SECONDS, Activity, Detector, frames
+from recourse.voice.activity import FRAME_SECONDS, Activity, Detector
 from recourse.voice.assent import YES_SECONDS, is_bare_no, may_agree
-from recourse.voice.hearing import Heard, Partial, SpeechStarted, TooLong, Utterance
+from recourse.voice.hearing import Heard, Partial, SpeechStarted, TooLong, Utterance, anything
+from recourse.voice.wanted import Wanted
 
 LEAD_IN_SECONDS = 0.4
 PAUSE_SECONDS = 0.16
@@ -45,7 +46,12 @@ class EndpointingEars:
     known_names: Callable[[], Awaitable[Sequence[str]]]
     max_seconds: float
 
-    async def listen(self, audio: AsyncIterator[bytes], report: Callable[[Heard], None]) -> None:
+    async def listen(
+        self,
+        audio: AsyncIterator[bytes],
+        report: Callable[[Heard], None],
+        wanted: Callable[[], Wanted] = anything,
+    ) -> None:
         names = asyncio.ensure_future(self.known_names())
 
         async def transcribe(pcm: bytes) -> str:
@@ -58,8 +64,7 @@ class EndpointingEars:
         lead_in: deque[bytes] = deque(maxlen=round(LEAD_IN_SECONDS / FRAME_SECONDS))
         turn: _Turn | None = None
         try:
-            async for frame in frames(audio):
-                activity.add(frame)
+            async for frame in activity.follow(audio, lambda: turn is not None):
                 lead_in.append(frame)
                 if turn is None and activity.speaking:
                     turn = _Turn(list(lead_in), activity.onset, transcribe, self.max_seconds)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Protocol
 
+from recourse.voice.wanted import Wanted
+
 SAMPLE_RATE = 16_000
 
 
@@ -40,6 +42,15 @@ class TooLong:
 Heard = SpeechStarted | Partial | Utterance | TooLong
 
 
+def anything() -> Wanted:
+    return Wanted.ANYTHING
+
+
 class Ears(Protocol):
-    async def listen(self, audio: AsyncIterator[bytes], report: Callable[[Heard], None]) -> None:
+    async def listen(
+        self,
+        audio: AsyncIterator[bytes],
+        report: Callable[[Heard], None],
+        wanted: Callable[[], Wanted] = ...,
+    ) -> None:
         """Reports on one call's audio until it ends. Raises `SpeechError` if it cannot go on."""

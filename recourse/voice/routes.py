@@ -4,30 +4,30 @@ from __future__ import annotations
 
 import asyncio
 import html
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
+from uuid import uuid4
 
-from fastapi import APIRouter, FastAPI, HTTPException, WebSocket, WebSocketDisconnect, status
+from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect, status
 from fastapi.responses import FileResponse, HTMLResponse, Response
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from recourse.assistant import Assistant
+from recourse.channel.rest import Incoming
+from recourse.errors import StoreUnavailable
 from recourse.secrets import bearer_matches, is_loopback
 from recourse.voice.call import Call
-from recourse.voice.hearing import Ears
-from recourse.voice.responses import templates
-from recourse.voice.speaking import RememberingVoice, Voice
+from recourse.voice.switchboard import Switchboard
 
 PAGE_PATH = "/talk"
 SOCKET_PATH = "/talk/socket"
-MAX_CALLS = 8
 MAX_FRAME_BYTES = 65_536
 START_SECONDS = 10.0
 IDLE_SECONDS = 300.0
 
+_SENDER = "voice-{}"
 _FILES = {file.name: file for file in (Path(__file__).parent / "page").iterdir()}
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
@@ -41,6 +41,7 @@ class _Start(BaseModel):
     type: Literal["start"]
     channel_token: str | None = None
     customer_token: str | None = None
+    conversation: Annotated[str, Field(pattern="^[0-9a-f]{32}$")] | None = None
 
 
 class _Text(BaseModel):
@@ -53,7 +54,12 @@ class _Played(BaseModel):
     id: int
 
 
-_Message = _Start | _Text | _Played
+class _Mute(BaseModel):
+    type: Literal["mute"]
+    muted: bool
+
+
+_Message = _Start | _Text | _Played | _Mute
 _MESSAGE: TypeAdapter[_Message] = TypeAdapter(Annotated[_Message, Field(discriminator="type")])
 
 
@@ -62,17 +68,13 @@ class _Close(Exception):
         self.code, self.reason = code, reason
 
 
-def create_router(
-    assistant: Assistant, ears: Ears, voice: Voice, *, channel_token: str | None
-) -> APIRouter:
-    voice = RememberingVoice(voice, templates())
-    switchboard = _Switchboard(assistant, ears, voice, channel_token)
+def create_router(switchboard: Switchboard, *, channel_token: str | None) -> APIRouter:
     router = APIRouter(include_in_schema=False, lifespan=switchboard.lifespan)
-    router.add_api_websocket_route(SOCKET_PATH, switchboard.connect)
+    router.add_api_websocket_route(SOCKET_PATH, _Socket(switchboard, channel_token).connect)
 
     @router.get(PAGE_PATH)
     def page() -> Response:
-        invitation = html.escape(assistant.phrase("utter_page_invitation"))
+        invitation = html.escape(switchboard.assistant.phrase("utter_page_invitation"))
         text = _FILES["index.html"].read_text("utf-8").replace("{{ invitation }}", invitation)
         return HTMLResponse(text, headers=_HEADERS)
 
@@ -87,19 +89,9 @@ def create_router(
     return router
 
 
-class _Switchboard:
-    def __init__(self, assistant: Assistant, ears: Ears, voice: Voice, token: str | None) -> None:
-        self._assistant = assistant
-        self._ears = ears
-        self._voice = voice
-        self._channel_token = token
-        # Calls belong here and not to their sockets, so that a turn outlives a hang-up.
-        self._calls: set[asyncio.Task[None]] = set()
-
-    @asynccontextmanager
-    async def lifespan(self, _: FastAPI) -> AsyncIterator[None]:
-        yield
-        await asyncio.gather(*self._calls)
+class _Socket:
+    def __init__(self, switchboard: Switchboard, token: str | None) -> None:
+        self._switchboard, self._channel_token = switchboard, token
 
     async def connect(self, socket: WebSocket) -> None:
         if not self._is_our_page(socket):
@@ -134,25 +126,47 @@ class _Switchboard:
         if self._channel_token and not bearer_matches(offered, self._channel_token):
             reason = "Add #token= and the value of RECOURSE_CHANNEL_TOKEN to the page's address."
             raise _Close(status.WS_1008_POLICY_VIOLATION, reason)
-        if len(self._calls) >= MAX_CALLS:
-            raise _Close(status.WS_1013_TRY_AGAIN_LATER, f"All {MAX_CALLS} lines are busy.")
         return start
 
     async def _hold_call(self, socket: WebSocket, start: _Start) -> None:
+        board, token = self._switchboard, start.customer_token
+        name, earlier = await self._conversation(start)
+        if board.free_lines <= 0:
+            busy = "All our lines are busy. Please try again in a few minutes."
+            raise _Close(status.WS_1013_TRY_AGAIN_LATER, busy)
         outbox: asyncio.Queue[dict[str, Any] | bytes] = asyncio.Queue()
-        outbox.put_nowait({"type": "ready", "sample_rate": self._voice.sample_rate})
-        call = Call(
-            self._assistant, self._ears, self._voice, outbox.put_nowait, start.customer_token
-        )
-        running = asyncio.create_task(call.run())
-        self._calls.add(running)
-        running.add_done_callback(self._calls.discard)
+        ready = {"sample_rate": board.voice.sample_rate, "conversation": name, "earlier": earlier}
+        outbox.put_nowait({"type": "ready", **ready})
+        caller = Incoming(_SENDER.format(name), "", token)
+        call = Call(board.assistant, board.ears, board.voice, outbox.put_nowait, caller)
+        board.connect(call)
+        if earlier:
+            call.resume()
+        else:
+            call.greet()
         delivering = asyncio.create_task(_deliver(outbox, socket))
         try:
             await _pass_on(socket, call)
         finally:
             call.hang_up()
             delivering.cancel()
+
+    async def _conversation(self, start: _Start) -> tuple[str, list[dict[str, str]]]:
+        """The one that the page was in, with all that has been said in it, or else a new one."""
+        if start.conversation:
+            sender, board = _SENDER.format(start.conversation), self._switchboard
+            await board.clear(sender)
+            with suppress(StoreUnavailable):
+                if turns := await board.assistant.transcript(sender, start.customer_token):
+                    return start.conversation, [*_entries(turns)]
+        return uuid4().hex, []
+
+
+def _entries(turns: Iterable[tuple[str, str]]) -> Iterator[dict[str, str]]:
+    for said, replied in turns:
+        if not said.startswith("/"):
+            yield {"type": "caller", "text": said}
+        yield from ({"type": "reply", "text": text} for text in replied.splitlines())
 
 
 async def _pass_on(socket: WebSocket, call: Call) -> None:
@@ -169,6 +183,8 @@ async def _pass_on(socket: WebSocket, call: Call) -> None:
                         call.read(text)
                     case _Played(id=line_id):
                         call.played(line_id)
+                    case _Mute(muted=muted):
+                        call.muted = muted
                     case _Start():
                         raise _Close(status.WS_1008_POLICY_VIOLATION, "The call has begun already.")
                 idle.reschedule(clock() + IDLE_SECONDS)
@@ -190,7 +206,7 @@ async def _receive(socket: WebSocket) -> _Message | bytes:
     try:
         return _MESSAGE.validate_json(content)
     except ValidationError:
-        reason = "A text message must be the JSON of start, text or played."
+        reason = "A text message must be the JSON of start, text, played or mute."
         raise _Close(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA, reason) from None
 
 

@@ -13,10 +13,11 @@ from recourse.voice.wording import codes_in, sentences
 
 @dataclass(frozen=True)
 class Line:
-    """One sentence. It is heard once the page reports that it has played to its end."""
+    """One sentence. It is heard once the page or the line reports that it has played to its end."""
 
     id: int
     text: str
+    response: str = ""
     slowly: bool = False
     filler: bool = False
     # The references that the caller lacks if this line is cut off.
@@ -55,9 +56,9 @@ class Script:
         self._owed = []
         self._unheard |= {line.id: line for line in (*owed, *lines)}
 
-    def add_aside(self, text: str, *, filler: bool = False, asks: bool = False) -> None:
+    def add_aside(self, text: str, name: str, *, filler: bool = False, asks: bool = False) -> None:
         """Something that the call says by itself, which the conversation knows nothing of."""
-        lines = [Line(next(self._ids), sentence, filler=filler) for sentence in sentences(text)]
+        lines = [Line(next(self._ids), said, name, filler=filler) for said in sentences(text)]
         self._unheard |= {line.id: line for line in lines}
         # "Are you still there?" "Yes."
         if asks or "?" in text:
@@ -100,6 +101,7 @@ class Script:
             Line(
                 next(self._ids),
                 sentence,
+                reply.name,
                 slowly=reply.name == SLOW_REPLY,
                 leads_to=frozenset(codes_in(" ".join(said[place:])) if gives_references else ()),
             )

@@ -1,4 +1,4 @@
-"""Chooses the page's ears and voice: a vendor's where its key is set, and local ones otherwise."""
+"""Chooses a call's ears and voice: a vendor's where its key is set, and local ones otherwise."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from importlib.util import find_spec
 from recourse.settings import Settings
 from recourse.voice.endpointing import EndpointingEars
 from recourse.voice.errors import ModelUnavailable, SpeechError
-from recourse.voice.hearing import SAMPLE_RATE, Ears, Heard
+from recourse.voice.hearing import SAMPLE_RATE, Ears, Heard, anything
 from recourse.voice.rime import RimeVoice
 from recourse.voice.settings import VoiceSettings
 from recourse.voice.speaking import Voice
 from recourse.voice.speechmatics.ears import SpeechmaticsEars
 from recourse.voice.vocabulary import known_names
+from recourse.voice.wanted import Wanted
 
 _EXTRA = ("faster_whisper", "piper", "safetensors")
 
@@ -34,15 +35,23 @@ class _Missing:
     cause: str
     sample_rate: int = SAMPLE_RATE
 
-    async def listen(self, audio: AsyncIterator[bytes], report: Callable[[Heard], None]) -> None:
+    async def listen(
+        self,
+        audio: AsyncIterator[bytes],
+        report: Callable[[Heard], None],
+        wanted: Callable[[], Wanted] = anything,
+    ) -> None:
         raise SpeechError(self.cause)
 
     def speak(self, sentence: str, *, slowly: bool = False) -> AsyncGenerator[bytes, None]:
         raise SpeechError(self.cause)
 
 
-def load_speech(settings: Settings, choice: VoiceSettings) -> Speech:
-    """Fetches any model that is missing, which can take minutes the first time."""
+def load_speech(settings: Settings, choice: VoiceSettings, *, must_speak: bool = False) -> Speech:
+    """Fetches any model that is missing, which can take minutes the first time.
+
+    A page can go on in text without one. A telephone line, which `must_speak`, cannot.
+    """
     if not all(map(find_spec, _EXTRA)):
         raise SpeechError(
             "The speech extra is not installed. Run `make talk`, or `uv sync --extra speech`."
@@ -50,10 +59,14 @@ def load_speech(settings: Settings, choice: VoiceSettings) -> Speech:
     try:
         ears, hearing = _ears(settings, choice)
     except ModelUnavailable as error:
+        if must_speak:
+            raise
         ears, hearing = _Missing(str(error)), f"off. {error}"
     try:
         voice, speaking = _voice(settings, choice)
     except ModelUnavailable as error:
+        if must_speak:
+            raise
         voice, speaking = _Missing(str(error)), f"off. {error}"
     return Speech(ears, voice, hearing, speaking)
 

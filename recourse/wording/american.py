@@ -14,6 +14,7 @@ from recourse.wording.templates import JINJA
 _AMERICAN = {
     r"postcode(?: or ZIP code)?": "ZIP code",
     r"parcel": "package",
+    r"hash key": "pound key",
     r"working day": "business day",
     r"(in the|by) post\b": r"\1 mail",
     r"post(?=(?:ed|ing)? (?:it|its|them|the|your)\b)": "mail",

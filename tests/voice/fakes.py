@@ -25,6 +25,9 @@ PHRASES = {
     "utter_one_moment": "One moment.",
     "utter_still_there": "Are you still there?",
     "utter_audio_too_long": "That was too long.",
+    "utter_message_too_long": "That is too much.",
+    "utter_too_many_messages": "Not now.",
+    "utter_you_are_muted": "You are muted.",
     "utter_not_caught": "I missed that.",
     "utter_internal_error": "Something went wrong.",
 }
@@ -41,8 +44,9 @@ class FakeAssistant:
         self.may_answer = asyncio.Event()
         self.may_answer.set()
 
-    async def converse(self, sender, text, *, token=None, heard_question=True, spoken=False):
-        self.tokens.append(token)
+    async def receive(self, message):
+        text, heard_question = message.text, message.heard_question
+        self.tokens.append(message.token)
         if text == "/session_start":
             return [GREETING]
         self.turns.append((text, heard_question))
@@ -53,7 +57,7 @@ class FakeAssistant:
             raise answer
         return await answer() if callable(answer) else [answer]
 
-    def phrase(self, name):
+    def phrase(self, name, **about):
         return (PHRASES | {"utter_page_invitation": "Say what you need."})[name]
 
 
@@ -78,7 +82,7 @@ class FakeEars:
 
     failure = None
 
-    async def listen(self, audio, report):
+    async def listen(self, audio, report, wanted):
         self.report = report
         async for _ in audio:
             if self.failure:

@@ -8,8 +8,11 @@ from fastapi import FastAPI
 from websockets.asyncio.client import connect
 
 from recourse.voice import routes
+from recourse.voice.switchboard import Switchboard
 from recourse.web import http_server
 from tests.voice.fakes import FakeAssistant, FakeEars, FakeVoice, until
+
+LINES = 3
 
 
 class Site:
@@ -27,14 +30,11 @@ class Site:
 
 
 @asynccontextmanager
-async def serving(*answers, ears=None, voice=None, channel_token=None):
-    assistant = FakeAssistant(*answers)
+async def serving(*answers, assistant=None, ears=None, voice=None, channel_token=None):
+    assistant = assistant or FakeAssistant(*answers)
+    switchboard = Switchboard(assistant, ears or FakeEars(), voice or FakeVoice(), LINES)
     app = FastAPI()
-    app.include_router(
-        routes.create_router(
-            assistant, ears or FakeEars(), voice or FakeVoice(), channel_token=channel_token
-        )
-    )
+    app.include_router(routes.create_router(switchboard, channel_token=channel_token))
     server = http_server(app, port=0)
     running = asyncio.create_task(server.serve())
     await until(lambda: server.started)

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from recourse.channel.rest import Incoming
 from recourse.errors import MessageRefused
 from recourse.tracing import Step, emit
 from recourse.voice import call as call_module
@@ -29,7 +30,10 @@ class Page:
     def __init__(self, *answers):
         self.assistant, self.ears, self.voice = FakeAssistant(*answers), FakeEars(), FakeVoice()
         self.events, self._queue, self._audio = [], [], b""
-        self.call = Call(self.assistant, self.ears, self.voice, self._receive)
+        self.call = Call(
+            self.assistant, self.ears, self.voice, self._receive, Incoming("caller", "")
+        )
+        self.call.greet()
         self.running = asyncio.create_task(self.call.run())
 
     @property
@@ -304,7 +308,8 @@ async def test_filing_steps_from_a_worker_thread_reach_the_page(dial):
 @pytest.mark.parametrize(
     ("failure", "said"),
     [
-        (MessageRefused(413, "That is too long."), "That is too long."),
+        (MessageRefused(413, "`message` is too long"), PHRASES["utter_message_too_long"]),
+        (MessageRefused(429, "slow down"), PHRASES["utter_too_many_messages"]),
         (KeyError("secret"), PHRASES["utter_internal_error"]),
     ],
 )
@@ -351,4 +356,4 @@ async def test_turns_cannot_pile_up(dial):
     for _ in range(MAX_WAITING_TURNS + 1):
         await page.type("Hello?")
     assert len(page.texts("caller")) == MAX_WAITING_TURNS
-    assert len(page.texts("notice")) == 1
+    assert page.texts("reply")[-1] == PHRASES["utter_too_many_messages"]

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from recourse.voice import routes
 from tests.voice.fakes import ANSWER, GREETING, until
-from tests.voice.site import serving
+from tests.voice.site import LINES, serving
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ async def test_audio_before_the_start_is_refused(site):
 
 async def test_calls_are_limited(site):
     async with AsyncExitStack() as stack:
-        for _ in range(routes.MAX_CALLS):
+        for _ in range(LINES):
             await start(await stack.enter_async_context(site.connect()))
         with pytest.raises(ConnectionClosed, match="busy"):
             await start(await stack.enter_async_context(site.connect()))

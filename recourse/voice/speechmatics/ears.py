@@ -1,4 +1,4 @@
-"""Speechmatics on the microphone page.
+"""Speechmatics on our own calls.
 
 Its first words come too late to stop the assistant, so a local detector notices the caller.
 """
@@ -10,12 +10,21 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
-from recourse.voice.activity import FRAME_SECONDS, Activity, Detector, frames
+from recourse.voice.activity import FRAME_SECONDS, Activity, Detector
 from recourse.voice.assent import YES_SECONDS
-from recourse.voice.hearing import SAMPLE_RATE, Heard, Partial, SpeechStarted, TooLong, Utterance
+from recourse.voice.hearing import (
+    SAMPLE_RATE,
+    Heard,
+    Partial,
+    SpeechStarted,
+    TooLong,
+    Utterance,
+    anything,
+)
 from recourse.voice.speechmatics.protocol import Recognition
 from recourse.voice.speechmatics.session import Session
 from recourse.voice.speechmatics.turns import PATIENCE
+from recourse.voice.wanted import Wanted
 
 # A sound that has brought no words for this long was not speech.
 WORDLESS_SECONDS = PATIENCE + 0.5
@@ -29,17 +38,23 @@ class SpeechmaticsEars:
     known_names: Callable[[], Awaitable[Sequence[str]]]
     max_seconds: float
 
-    async def listen(self, audio: AsyncIterator[bytes], report: Callable[[Heard], None]) -> None:
-        floor = _Floor(Activity(self.new_detector()), report, self.max_seconds)
+    async def listen(
+        self,
+        audio: AsyncIterator[bytes],
+        report: Callable[[Heard], None],
+        wanted: Callable[[], Wanted] = anything,
+    ) -> None:
+        activity = Activity(self.new_detector())
+        floor = _Floor(activity, report, self.max_seconds)
         # What the caller says during a slow start waits here.
         unsent: asyncio.Queue[bytes] = asyncio.Queue()
         recognising = asyncio.create_task(self._recognise(unsent, floor))
         try:
-            async for frame in frames(audio):
+            async for frame in activity.follow(audio, lambda: floor.held):
                 if recognising.done():
                     return recognising.result()
                 unsent.put_nowait(frame)
-                floor.add_audio(frame)
+                floor.add_frame()
         finally:
             recognising.cancel()
             await asyncio.gather(recognising, return_exceptions=True)
@@ -72,7 +87,7 @@ class _Floor:
         self._activity = activity
         self._report = report
         self._max_seconds = max_seconds
-        self._held = False
+        self.held = False
         self._held_seconds = 0.0
         self._wordless_seconds = 0.0
         self._sound_began_at = inf
@@ -81,19 +96,18 @@ class _Floor:
     def still_speaking(self) -> bool:
         return self._sound_began_at < inf and self._activity.quiet_seconds < YES_SECONDS
 
-    def add_audio(self, frame: bytes) -> None:
-        self._activity.add(frame)
+    def add_frame(self) -> None:
         if self._activity.speaking:
             self._give()
             self._sound_began_at = min(self._sound_began_at, self._activity.onset)
-        if self._held and self.recognising:
+        if self.held and self.recognising:
             self._held_seconds += FRAME_SECONDS
             self._wordless_seconds += FRAME_SECONDS
             if min(self._wordless_seconds, self._activity.quiet_seconds) >= WORDLESS_SECONDS:
                 self._take_back(Utterance(""))
 
     def add_words(self, heard: Partial | Utterance) -> None:
-        if not heard.text and (self.still_speaking() or not self._held):
+        if not heard.text and (self.still_speaking() or not self.held):
             return  # Lost words are owned up to once, when the caller has stopped.
         self._give()
         self._wordless_seconds = 0
@@ -105,10 +119,10 @@ class _Floor:
             self._take_back(replace(heard, began_at=min(heard.began_at, self._sound_began_at)))
 
     def _give(self) -> None:
-        if not self._held:
-            self._held, self._held_seconds, self._wordless_seconds = True, 0, 0
+        if not self.held:
+            self.held, self._held_seconds, self._wordless_seconds = True, 0, 0
             self._report(SpeechStarted())
 
     def _take_back(self, ending: Utterance | TooLong) -> None:
-        self._held, self._sound_began_at = False, inf
+        self.held, self._sound_began_at = False, inf
         self._report(ending)

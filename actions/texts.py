@@ -1,0 +1,29 @@
+"""Takes the answer to the offer of a text message."""
+
+from __future__ import annotations
+
+from actions.common.base import StepAction
+from actions.common.turn import Turn
+
+
+class TextReference(StepAction):
+    action_name = "action_text_reference"
+
+    def perform(self, turn: Turn) -> str:
+        message, texted = turn.latest, turn.slots.get("texted") or []
+        references = [r for r in turn.slots.get("text_offered") or () if r not in texted]
+        number = message.envelope.caller_number
+        if not (message.reading.stance == "yes" and number and references):
+            turn.say("utter_no_text")
+            return "done"
+        with turn.journal.database.write() as connection:
+            turn.journal.texts.add(
+                connection,
+                "references",
+                f"{turn.conversation_id}:{references[0]}",
+                to=number,
+                references=" ".join(references),
+            )
+        turn.set(texted=[*texted, *references])
+        turn.say("utter_text_is_queued")
+        return "done"
