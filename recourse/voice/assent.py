@@ -9,13 +9,12 @@ from recourse.understanding.agreement.key import ReadBack, agreed_up_to
 from recourse.understanding.agreement.vocabulary import Act
 
 # The silence after which a yes stands. People pause before "but not that one".
-YES_SECONDS = 1.0
+YES_SECONDS = 1.2
 
 _MURMUR = re.compile(
     r"(?:(?:m+|m*h+m+|[ua]h? huh|um hum|u+[hm]+|e+r+m*|a+h+a?|o+h+|yeah|yep|yup|ok|okay|right"
     r"|alright|all right|sure|i see|got it|go on) )+"
 )
-_NO = re.compile(r"\W*(?:no|nope|nah)(?:\W+(?:no|thanks|thank you))*\W*", re.IGNORECASE)
 # "Uh-uh" and "mm-mm" mean no, and "Hmm?" asks for something again.
 _MEANS_MORE = re.compile(r"\b(?:uh[- ]uh|mm[- ]mm)\b(?![- ]h)|\?")
 
@@ -30,10 +29,6 @@ def is_murmur(text: str) -> bool:
 def is_bare_yes(text: str) -> bool:
     """Whether it would agree to anything, and holds nothing more."""
     return all(agreed_up_to(text, ReadBack(act)) == len(text) for act in get_args(Act))
-
-
-def is_bare_no(text: str) -> bool:
-    return _NO.fullmatch(text) is not None
 
 
 def agrees(text: str) -> bool:

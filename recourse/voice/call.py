@@ -12,6 +12,7 @@ from typing import Any
 from recourse.assistant import Assistant, Reply
 from recourse.channel.rest import Incoming
 from recourse.errors import MessageRefused
+from recourse.project import max_message_characters
 from recourse.tracing import Step, listening
 from recourse.understanding.redaction import remove_card_secrets
 from recourse.voice.assent import is_bare_yes, is_murmur
@@ -101,7 +102,13 @@ class Call:
         """A typed turn. The page shows a read-back whole, so it need not have been played."""
         self._hush()
         seen = not self._unanswered and not self._script.question_displaced
-        self._take_callers_turn(text, seen)
+        fits = len(text) <= max_message_characters()
+        self._send({"type": "typed", "taken": fits and self._unanswered < MAX_WAITING_TURNS})
+        if fits:
+            self._take_callers_turn(text, seen)
+        else:
+            self._say_aside("utter_message_too_long")
+        self._settle()
 
     def played(self, line_id: int) -> None:
         self._script.played(line_id)

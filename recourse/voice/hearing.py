@@ -35,6 +35,14 @@ class Utterance:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """A recording's words. `finality` is the recogniser's odds that they end a sentence."""
+
+    text: str
+    finality: float = 0
+
+
+@dataclass(frozen=True)
 class TooLong:
     """The caller spoke past the limit, and that turn was dropped."""
 

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from recourse.channel.replies import READ_BACK_PREFIX as READ_BACK_PREFIX
 from recourse.engine.domain import domain_from_env
-from recourse.voice.wording import codes_in
+from recourse.voice.wording import codes_in, sentences
+from recourse.wording.samples import MARK, sayings
 
 SLOW_REPLY = "utter_reference_slowly"
 
 
 def templates() -> list[str]:
     return list(domain_from_env().texts.values())
+
+
+def common_openings() -> Iterator[str]:
+    """The fixed words with which each question and read-back begins, in every branch."""
+    for name, template in domain_from_env().texts.items():
+        if name.startswith(("utter_ask_", READ_BACK_PREFIX)):
+            fixed = {MARK.split(sentences(text)[0])[0].strip() for text in sayings(template)}
+            yield from (opening for opening in fixed if " " in opening)
 
 
 def is_slow_reply(text: str) -> bool:

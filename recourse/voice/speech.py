@@ -10,6 +10,7 @@ from recourse.settings import Settings
 from recourse.voice.endpointing import EndpointingEars
 from recourse.voice.errors import ModelUnavailable, SpeechError
 from recourse.voice.hearing import SAMPLE_RATE, Ears, Heard, anything
+from recourse.voice.responses import common_openings
 from recourse.voice.rime import RimeVoice
 from recourse.voice.settings import VoiceSettings
 from recourse.voice.speaking import Voice
@@ -81,7 +82,7 @@ def _ears(settings: Settings, choice: VoiceSettings) -> tuple[Ears, str]:
         url = choice.speechmatics_url
         return SpeechmaticsEars(url, key, SileroDetector, known_names, limit), "Speechmatics"
     whisper = Whisper(whisper_folder(choice.whisper_model))
-    ears = EndpointingEars(SileroDetector, whisper.transcribe, known_names, limit)
+    ears = EndpointingEars(SileroDetector, whisper.recognise, known_names, limit)
     return ears, f"Whisper on this machine ({choice.whisper_model})"
 
 
@@ -94,4 +95,5 @@ def _voice(settings: Settings, choice: VoiceSettings) -> tuple[Voice, str]:
     from recourse.voice.local.piper import Piper
 
     piper = Piper(piper_file(choice.piper_voice))
+    piper.keep(common_openings())
     return piper, f"Piper on this machine ({choice.piper_voice}; GPL-3.0-or-later)"

@@ -69,14 +69,20 @@ def samples(uses: Mapping[Value, Use]) -> Iterator[Sample]:
             yield sample
 
 
-@cache
-def shape_of(template: str) -> re.Pattern[str]:
-    """Matches what the template may say. As wildcards, since those never backtrack."""
+def sayings(template: str) -> set[str]:
+    """What the template may say, with a mark for each value."""
     said = set()
     with suppress(TooManySamples):
         for sample in samples(usage_of(template).values):
             with suppress(*FAILURES):
-                said.add(MARK.sub("*", re.sub(r"[*?[]", r"[\g<0>]", sample.said_by(template))))
+                said.add(sample.said_by(template))
+    return said
+
+
+@cache
+def shape_of(template: str) -> re.Pattern[str]:
+    """Matches what the template may say. As wildcards, since those never backtrack."""
+    said = {MARK.sub("*", re.sub(r"[*?[]", r"[\g<0>]", text)) for text in sayings(template)}
     return re.compile("|".join(map(fnmatch.translate, said)) or "(?!)")
 
 

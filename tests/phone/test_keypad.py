@@ -67,7 +67,7 @@ async def test_a_pause_ends_an_entry_and_a_lone_0_asks_for_a_person(office, monk
 
 async def test_the_keypad_is_offered_after_one_mishearing_and_once(office):
     async with office.call() as caller:
-        await caller.say(f"{PRIYA} I did not make the Monsoon Airways charge.")
+        await caller.say(f"{PRIYA} I did not make the Nimbus Music charge.")
         assert await caller.say("") == ["utter_not_caught", "utter_keys_for_yes_or_no"]
         assert await caller.say("") == ["utter_not_caught"]
         await caller.press("1")
@@ -76,7 +76,7 @@ async def test_the_keypad_is_offered_after_one_mishearing_and_once(office):
 
 async def test_a_keys_own_tone_is_not_taken_for_words(office):
     async with office.call() as caller:
-        await caller.say(f"{PRIYA} I did not make the Monsoon Airways charge.")
+        await caller.say(f"{PRIYA} I did not make the Nimbus Music charge.")
         office.ears.report(SpeechStarted())
         await caller.press("2")
         office.ears.report(Utterance("Beep."))
@@ -115,7 +115,7 @@ async def test_a_keyed_one_time_code_verifies_and_is_masked(open_office):
     office = await open_office(one_time_codes="required", **mail)
     codes = office.bot.journal.codes
     async with office.call() as caller:
-        await caller.say(f"{PRIYA} I did not make the Monsoon Airways charge.")
+        await caller.say(f"{PRIYA} I did not make the Nimbus Music charge.")
         (conversation,) = office.bot.rows(conversations)
         code = codes.digits(codes.latest(conversation.conversation_id))
         assert await caller.press(f"{code}#") == ["utter_confirm_dispute"]

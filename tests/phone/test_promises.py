@@ -4,7 +4,7 @@ from recourse.voice.hearing import SpeechStarted, Utterance
 from tests.support.assistant import PRIYA
 from tests.voice.fakes import until
 
-DISPUTE = f"{PRIYA} I did not make the Monsoon Airways charge."
+DISPUTE = f"{PRIYA} I did not make the Nimbus Music charge."
 
 
 async def test_a_dispute_is_filed_by_voice_and_a_goodbye_hangs_up_once_it_is_heard(office):
@@ -33,7 +33,7 @@ async def test_a_mark_that_clear_returns_was_not_heard(office, answer):
         await until(lambda: len(caller.line.audio) > heard + 800)
         office.voice.slow = None
         again = await (caller.press if answer == "1" else caller.say)(answer)
-        assert again[-1] == "utter_confirm_dispute"
+        assert "utter_confirm_dispute" in again
         assert office.bot.stored() == []
         await caller.press("1")
     assert len(office.bot.stored()) == 1

@@ -7,7 +7,7 @@ from recourse.phone.texts import GIVE_UP_SECONDS, Texter
 from stand_ins.twilio import OUR_NUMBER
 from tests.support.assistant import PRIYA
 
-DISPUTE = f"{PRIYA} I did not make the Monsoon Airways charge."
+DISPUTE = f"{PRIYA} I did not make the Nimbus Music charge."
 CALLER = "+447700900123"
 
 
@@ -49,7 +49,7 @@ async def test_the_reference_is_texted_to_a_caller_who_wants_it(office, twilio, 
     (dispute,), (message,) = office.bot.stored(), twilio.messages
     assert (message["to"], message["from"]) == (CALLER, OUR_NUMBER)
     assert dispute["reference"] in message["body"]
-    assert "Monsoon" not in message["body"]
+    assert "Nimbus" not in message["body"]
 
 
 @pytest.mark.parametrize("answer", ["No.", "No thanks.", "No, don't bother.", "No need."])

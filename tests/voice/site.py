@@ -16,8 +16,8 @@ LINES = 3
 
 
 class Site:
-    def __init__(self, port, assistant):
-        self.port, self.assistant = port, assistant
+    def __init__(self, port, assistant, stop):
+        self.port, self.assistant, self.stop = port, assistant, stop
         self.url = f"http://127.0.0.1:{port}"
 
     @asynccontextmanager
@@ -38,8 +38,12 @@ async def serving(*answers, assistant=None, ears=None, voice=None, channel_token
     server = http_server(app, port=0)
     running = asyncio.create_task(server.serve())
     await until(lambda: server.started)
-    try:
-        yield Site(server.servers[0].sockets[0].getsockname()[1], assistant)
-    finally:
+
+    async def stop():
         server.should_exit = True
         await running
+
+    try:
+        yield Site(server.servers[0].sockets[0].getsockname()[1], assistant, stop)
+    finally:
+        await stop()

@@ -2,14 +2,15 @@ import pytest
 
 from recourse.voice.activity import FRAME_BYTES, FRAME_SECONDS
 from recourse.voice.assent import YES_SECONDS
-from recourse.voice.endpointing import (
-    PAUSE_SECONDS,
-    PLAIN_NO_SECONDS,
-    SENTENCE_SECONDS,
+from recourse.voice.endpointing import PAUSE_SECONDS, EndpointingEars
+from recourse.voice.hearing import Draft, Partial, SpeechStarted, TooLong, Utterance
+from recourse.voice.patience import (
+    DOUBTFUL_SECONDS,
     UNFINISHED_SECONDS,
-    EndpointingEars,
+    WHOLE_SECONDS,
+    silence_that_ends,
 )
-from recourse.voice.hearing import Partial, SpeechStarted, TooLong, Utterance
+from recourse.voice.wanted import Wanted
 from tests.voice.fakes import loudness_detector, settle, silence, sound
 
 
@@ -34,7 +35,7 @@ class Recording:
 
         async def transcribe(pcm, names):
             self.transcribed.append((pcm, names))
-            return self.texts.pop(0)
+            return Draft(self.texts.pop(0), finality=1)
 
         ears = EndpointingEars(loudness_detector, transcribe, names, max_seconds=5)
         await ears.listen(microphone(), lambda event: self.heard.append((event, self.seconds)))
@@ -46,9 +47,9 @@ class Recording:
     [
         ("Yes.", YES_SECONDS),
         ("Block it.", YES_SECONDS),
-        ("No.", PLAIN_NO_SECONDS),
+        ("No.", DOUBTFUL_SECONDS),
         ("Yes, the cafe one.", YES_SECONDS),
-        ("Only the first one.", SENTENCE_SECONDS),
+        ("Only the first one.", WHOLE_SECONDS),
         ("Yes, but.", UNFINISHED_SECONDS),
         ("My date of birth is", UNFINISHED_SECONDS),
         ("It was, um...", UNFINISHED_SECONDS),
@@ -64,10 +65,47 @@ async def test_the_words_decide_how_long_a_silence_ends_the_turn(text, wait):
     assert len(recording.transcribed) == 1
 
 
-@pytest.mark.parametrize("pause", [0.3, 0.48, 0.9])
+@pytest.mark.parametrize(
+    ("wanted", "text", "is_whole"),
+    [
+        (Wanted.NAME_AND_BIRTH_DATE, "Ann Lee, born 4 March 1972.", True),
+        (Wanted.NAME_AND_BIRTH_DATE, "Ann Lee, fourth of March, nineteen seventy two.", True),
+        (Wanted.NAME_AND_BIRTH_DATE, "My name is Ann Lee.", False),
+        (Wanted.NAME_AND_BIRTH_DATE, "Born 4 March 1972.", False),
+        (Wanted.BIRTH_DATE, "The 4th of March 1972.", True),
+        (Wanted.BIRTH_DATE, "It is the 4th of March.", False),
+        (Wanted.BIRTH_DATE, "Born the 4th of March, 19.", False),
+        (Wanted.BIRTH_DATE, "The 4th of March 1970.", False),
+        (Wanted.ORDER_AND_POSTCODE, "Order 40112, postcode 98103.", True),
+        (Wanted.ORDER_AND_POSTCODE, "Order 40112, postcode 981.", False),
+        (Wanted.ORDER_AND_POSTCODE, "The order number is 40112.", False),
+        (Wanted.ORDER_AND_POSTCODE, "Postcode 98103, order 401.", False),
+        (Wanted.POSTCODE, "It is LS1 4AP.", True),
+        (Wanted.CODE, "Four eight one, five five two.", True),
+        (Wanted.CODE, "It says four eight one.", False),
+        (Wanted.ANYTHING, "I never went to that garage.", True),
+        (Wanted.ANYTHING, "It was the one for forty.", False),
+        (Wanted.ANYTHING, "Hello, my name is Ann Lee.", False),
+    ],
+)
+def test_an_answer_is_whole_when_it_has_all_that_was_asked_for(wanted, text, is_whole):
+    assert (silence_that_ends(Draft(text, 0.99), wanted) == WHOLE_SECONDS) == is_whole
+
+
+def test_a_voice_that_hangs_is_waited_for():
+    assert silence_that_ends(Draft("I want to report.", 0.6), Wanted.ANYTHING) == DOUBTFUL_SECONDS
+
+
+@pytest.mark.parametrize(("pause", "stands"), [(0.1, False), (0.4, True)])
+async def test_a_yes_stands_after_a_hang_up_unless_that_cut_it_short(pause, stands):
+    heard = await Recording("Yes.").play(sound(0.4) + silence(pause))
+    assert (Utterance("Yes.") in heard) == stands
+
+
+@pytest.mark.parametrize("pause", [0.3, 0.48, 1.1])
 async def test_speech_after_a_pause_joins_the_same_turn(pause):
     recording = Recording("Yes.", "Yes, but not that one.")
-    audio = silence(0.2) + sound(0.4) + silence(pause) + sound(1) + silence(1.2)
+    audio = silence(0.2) + sound(0.4) + silence(pause) + sound(1) + silence(1.4)
     assert await recording.play(audio) == [SpeechStarted(), Utterance("Yes, but not that one.")]
     pcm, names = recording.transcribed[-1]
     assert audio.startswith(pcm)
@@ -76,7 +114,7 @@ async def test_speech_after_a_pause_joins_the_same_turn(pause):
 
 
 async def test_a_turn_says_when_it_began():
-    *_, turn = await Recording("No.").play(silence(2) + sound(0.5) + silence(1))
+    *_, turn = await Recording("No.").play(silence(2) + sound(0.5) + silence(1.2))
     assert turn.began_at == pytest.approx(2, abs=2 * FRAME_SECONDS)
 
 
@@ -89,11 +127,11 @@ async def test_a_sound_without_words_gives_the_floor_back():
 
 
 async def test_no_part_of_an_overlong_turn_is_acted_on():
-    audio = sound(7) + silence(1) + sound(5) + silence(1)
+    audio = sound(7) + silence(1.2) + sound(5) + silence(1)
     heard = await Recording("Just in time.").play(audio)
     assert heard == [SpeechStarted(), TooLong(), SpeechStarted(), Utterance("Just in time.")]
 
 
 async def test_audio_may_come_in_chunks_of_any_size():
-    heard = await Recording("No.").play(sound(0.5) + silence(1), chunk_bytes=333)
+    heard = await Recording("No.").play(sound(0.5) + silence(1.2), chunk_bytes=333)
     assert heard == [SpeechStarted(), Utterance("No.")]

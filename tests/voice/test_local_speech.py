@@ -60,7 +60,7 @@ def turns_in(whisper, new_detector):
             yield pcm
 
         heard = []
-        ears = EndpointingEars(new_detector, whisper.transcribe, names, max_seconds=30)
+        ears = EndpointingEars(new_detector, whisper.recognise, names, max_seconds=30)
         await ears.listen(microphone(), heard.append)
         return [event.text for event in heard if isinstance(event, Utterance)]
 

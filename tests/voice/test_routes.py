@@ -123,3 +123,27 @@ async def test_a_turn_outlives_its_socket_and_holds_up_a_shutdown():
             await until(lambda: site.assistant.turns)
         asyncio.get_running_loop().call_later(0.5, site.assistant.may_answer.set)
     assert site.assistant.finished == 1
+
+
+async def test_a_conversation_is_taken_up_only_under_its_own_token_and_with_no_open_yes(bot):
+    async def ready(call, **fields):
+        await call.send(json.dumps({"type": "start", **fields}))
+        return json.loads(await call.recv())
+
+    async def type_until(call, text, ending):
+        await call.send(json.dumps({"type": "text", "text": text}))
+        while not (await next_reply(call)).endswith(ending):
+            pass
+
+    async with serving(assistant=bot.assistant) as site:
+        async with site.connect() as call:
+            name = (await ready(call, customer_token=bot.token()))["conversation"]
+            await type_until(call, "Block my debit card.", "Shall I block it?")
+        async with site.connect() as call:
+            stranger = await ready(call, conversation=name)
+        async with site.connect() as call:
+            same = await ready(call, conversation=name, customer_token=bot.token())
+            await type_until(call, "Yes.", "Shall I block it?")
+    assert (stranger["earlier"], stranger["conversation"] == name) == ([], False)
+    assert {"type": "caller", "text": "Block my debit card."} in same["earlier"]
+    assert bot.stored("card_blocks") == []

@@ -19,7 +19,7 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
 from recourse.voice.errors import SpeechError
-from recourse.voice.hearing import SAMPLE_RATE
+from recourse.voice.hearing import SAMPLE_RATE, Draft
 from recourse.voice.local.pcm import Samples, to_samples
 from recourse.voice.local.threads import THREADS
 
@@ -47,27 +47,31 @@ class Whisper:
             raise SpeechError(f"The Whisper model in {folder} does not load: {error}") from error
         multilingual = self._model.model.is_multilingual
         self._tokenizer = Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", "en")
+        self._stops = [self._model.hf_tokenizer.token_to_id(mark) for mark in ".?!"]
         self._worker = ThreadPoolExecutor(1, "whisper")
 
     async def transcribe(self, pcm: bytes, names: Sequence[str]) -> str:
+        return (await self.recognise(pcm, names)).text
+
+    async def recognise(self, pcm: bytes, names: Sequence[str]) -> Draft:
         """In steps, so that a draft which the caller has talked past soon frees the worker."""
-        samples, hotwords, text = to_samples(pcm), _hotwords(names), None
+        samples, hotwords, draft = to_samples(pcm), _hotwords(names), None
         seconds = len(samples) / SAMPLE_RATE
         window = max(_SHORT_WINDOW_SECONDS, math.ceil(seconds) + _MARGIN_SECONDS)
         step = partial(asyncio.get_running_loop().run_in_executor, self._worker)
         if window < _FULL_WINDOW_SECONDS:
             encoded = await step(self._encode, samples, window)
-            text = await step(self._decode, encoded, hotwords, seconds)
-        if text is None:
-            text = await step(self._decode_in_full, samples, hotwords)
-        return text if any(map(str.isalnum, text)) else ""
+            draft = await step(self._decode, encoded, hotwords, seconds)
+        if draft is None:
+            draft = Draft(await step(self._decode_in_full, samples, hotwords))
+        return draft if any(map(str.isalnum, draft.text)) else Draft("")
 
     def _encode(self, samples: Samples, window: int) -> StorageView:
         padded = np.pad(samples, (0, window * SAMPLE_RATE - len(samples)))
         features = self._model.feature_extractor(padded)
         return self._model.encode(features[:, : window * _FEATURES_PER_SECOND])
 
-    def _decode(self, encoded: StorageView, hotwords: str, seconds: float) -> str | None:
+    def _decode(self, encoded: StorageView, hotwords: str, seconds: float) -> Draft | None:
         """None when the result is not to be trusted."""
         prompt = self._model.get_prompt(self._tokenizer, [], True, hotwords=hotwords)
         most_tokens = 8 + int(8 * seconds)  # Nobody speaks faster; a loop does.
@@ -78,13 +82,21 @@ class Whisper:
             max_length=len(prompt) + 2 * most_tokens,
             return_scores=True,
             return_no_speech_prob=True,
+            return_logits_vocab=True,
         )
         (tokens,), (score,) = result.sequences_ids, result.scores
-        if result.no_speech_prob > _NO_SPEECH:
-            return ""
+        if result.no_speech_prob > _NO_SPEECH or not tokens:
+            return Draft("")
         if len(tokens) >= most_tokens or score < _LEAST_LOG_PROBABILITY:
             return None
-        return str(self._tokenizer.decode(tokens)).strip()
+        text = str(self._tokenizer.decode(tokens)).strip()
+        return Draft(text, self._odds_of_a_stop(result.logits[0][len(tokens) - 1]))
+
+    def _odds_of_a_stop(self, logits: StorageView) -> float:
+        """Whisper puts a full stop after almost anything, but less surely if the voice hangs."""
+        scores = np.asarray(logits).ravel()
+        odds = np.exp(scores - scores.max())
+        return float(odds[self._stops].sum() / odds.sum())
 
     def _decode_in_full(self, samples: Samples, hotwords: str) -> str:
         """All or nothing: the part that was left out could be the "not"."""

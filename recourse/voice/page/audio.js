@@ -40,6 +40,11 @@ export class Player {
     this.context = new AudioContext({ sampleRate });
   }
 
+  // After a reload, a browser plays nothing until the caller has pressed something.
+  wake() {
+    this.context.resume();
+  }
+
   play(pcm) {
     this.#enqueue(Float32Array.from(new Int16Array(pcm), (sample) => sample / 32768));
   }

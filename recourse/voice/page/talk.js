@@ -1,55 +1,18 @@
 import { Microphone, Player } from "./audio.js";
+import * as view from "./view.js";
 
-const STATES = {
-  idle: "Not in a call",
-  connecting: "Connecting",
-  listening: "Your turn",
-  hearing: "Hearing you",
-  thinking: "Working",
-  speaking: "Speaking",
-};
-const STAGES = { key: "Key", write: "Write", lookup: "Lookup", desk: "Desk" };
+const { element } = view;
+// Kept for this tab alone, so that a reload or a lost connection comes back to the conversation.
+const CONVERSATION = "recourse-talk";
+const NOT_SENT = "Your message may not have arrived, so it is back in the box.";
 
-const element = (id) => document.getElementById(id);
 let call = null;
-
-// All text reaches the page through textContent.
-function append(feed, className, title, ...details) {
-  const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
-  const entry = Object.assign(document.createElement("p"), { className });
-  entry.append(make("b", title), ...details.filter(Boolean).map((text) => make("span", text)));
-  element(feed).append(entry);
-  element(feed).scrollTop = element(feed).scrollHeight;
-  return entry;
-}
-
-function showState(state) {
-  element("state").dataset.state = state;
-  element("state").textContent = STATES[state];
-  if (state !== "hearing") element("partial").textContent = "";
-}
-
-function showStep({ stage, key, outcome, detail }) {
-  const title = `${STAGES[stage]}: ${outcome.replaceAll("_", " ")}`;
-  append("timeline", "step", title, detail, key).dataset.outcome = outcome;
-}
-
-function showNotice(text) {
-  element("notice").textContent = text;
-}
-
-function showControls() {
-  const whenOpen = call?.microphone?.muted ? "Unmute" : "Mute";
-  const whenClosed = call ? "Use microphone" : "Start call";
-  element("microphone").textContent = call?.microphone ? whenOpen : whenClosed;
-  if (!call && document.activeElement === element("hang-up")) element("microphone").focus();
-  element("hang-up").disabled = !call;
-}
 
 class Call {
   microphone = null;
   #opening = false;
   #player = null;
+  #unconfirmed = [];
   #socket;
   #connected;
 
@@ -59,25 +22,29 @@ class Call {
     this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/talk/socket`);
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => this.#receive(data);
-    this.#socket.onclose = ({ reason }) => this.end(reason || "The connection was lost.");
+    this.#socket.onclose = ({ reason }) => this.#end("Disconnected", reason || "The connection was lost.");
     this.#connected = new Promise((resolve) => (this.#socket.onopen = resolve));
-    this.send({
+    this.#send({
       type: "start",
       channel_token: tokens.get("token"),
       customer_token: tokens.get("customer"),
+      conversation: sessionStorage.getItem(CONVERSATION),
     });
-    showNotice("");
-    showState("connecting");
+    view.showNotice("");
+    view.showState("connecting");
   }
 
-  async send(message) {
-    await this.#connected;
-    this.#socket.send(JSON.stringify(message));
+  type(text) {
+    this.#player?.wake();
+    this.#unconfirmed.push(text);
+    this.#send({ type: "text", text });
   }
 
   async toggleMicrophone() {
+    this.#player?.wake();
     if (this.microphone) {
       this.microphone.muted = !this.microphone.muted;
+      this.#send({ type: "mute", muted: this.microphone.muted });
     } else if (!this.#opening) {
       this.#opening = true;
       await this.#openMicrophone();
@@ -85,16 +52,32 @@ class Call {
     }
   }
 
-  end(notice = "") {
+  hangUp() {
+    sessionStorage.removeItem(CONVERSATION);
+    this.#end("Call ended", "");
+  }
+
+  async #send(message) {
+    await this.#connected;
+    this.#socket.send(JSON.stringify(message));
+  }
+
+  #end(title, notice) {
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.microphone?.close();
     this.#player?.close();
     call = null;
-    append("transcript", "ended", "Call ended");
-    showNotice(notice);
-    showState("idle");
-    showControls();
+    view.showEnd(title);
+    view.showNotice(notice);
+    if (this.#unconfirmed.length) this.#giveBack(this.#unconfirmed, `${notice} ${NOT_SENT}`);
+    view.showState("idle");
+    view.showControls(call);
+  }
+
+  #giveBack(messages, notice) {
+    element("message").value = [...messages, element("message").value].join(" ").trim();
+    view.showNotice(notice.trim());
   }
 
   async #openMicrophone() {
@@ -102,43 +85,59 @@ class Call {
       this.microphone = await Microphone.open((frame) => {
         if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(frame);
       });
-      if (call !== this) this.microphone.close();
+      if (call === this) view.showNotice("");
+      else this.microphone.close();
     } catch (error) {
-      showNotice(`The microphone is not available (${error.message}). You can type instead.`);
+      const why = error.name === "NotAllowedError" ? "it was not allowed" : error.message;
+      view.showNotice(`The microphone is not available: ${why}. You can type instead.`);
     }
+  }
+
+  #begin({ sample_rate, conversation, earlier }) {
+    this.#player = new Player(sample_rate);
+    sessionStorage.setItem(CONVERSATION, conversation);
+    if (earlier.length) view.showEarlier(earlier);
   }
 
   #receive(data) {
     if (data instanceof ArrayBuffer) return this.#player.play(data);
     const event = JSON.parse(data);
     const handlers = {
-      ready: () => (this.#player = new Player(event.sample_rate)),
-      state: () => showState(event.state),
+      ready: () => this.#begin(event),
+      state: () => view.showState(event.state),
       partial: () => (element("partial").textContent = event.text),
-      caller: () => append("transcript", "caller", "You", event.text),
-      reply: () => append("transcript", "reply", "Assistant", event.text),
-      step: () => showStep(event),
-      mark: () => this.#player.mark(() => this.send({ type: "played", id: event.id })),
+      caller: () => view.showWords(event),
+      reply: () => view.showWords(event),
+      typed: () => {
+        const text = this.#unconfirmed.shift();
+        if (!event.taken) this.#giveBack([text], "");
+      },
+      step: () => view.showStep(event),
+      mark: () => this.#player.mark(() => this.#send({ type: "played", id: event.id })),
       stop: () => this.#player.stop(),
-      notice: () => showNotice(event.text),
+      notice: () => view.showNotice(event.text),
     };
     handlers[event.type]?.();
   }
 }
 
-element("microphone").onclick = async () => {
+function joinCall() {
   call ??= new Call();
-  showControls();
-  await call.toggleMicrophone();
-  showControls();
+  view.showControls(call);
+  return call;
+}
+
+element("microphone").onclick = async () => {
+  await joinCall().toggleMicrophone();
+  view.showControls(call);
 };
 
-element("hang-up").onclick = () => call.end();
+element("hang-up").onclick = () => call.hangUp();
 
 element("typing").onsubmit = (event) => {
   event.preventDefault();
-  call ??= new Call();
-  call.send({ type: "text", text: element("message").value });
+  if (element("message").value.trim()) joinCall().type(element("message").value);
   element("message").value = "";
-  showControls();
 };
+
+if (sessionStorage.getItem(CONVERSATION)) joinCall();
