@@ -28,7 +28,7 @@ class TalkToDesk(StepAction):
         line, focus = handover.likely_line(turn), turn.load("focus", Focus)
         opener = turn.opener(("talk_to_desk",))
         signals = opener.reading.signals
-        if topics.tickets_quoted(opener.text, opener.codes) and not _URGENT.keys() & signals:
+        if opener.reading.tickets and not _URGENT.keys() & signals:
             if ticket := replies.quoted_ticket(turn, opener):
                 replies.join(turn, ticket, opener)
                 return "done"

@@ -10,6 +10,7 @@ from actions.common.visit import Focus, Visit
 from lib.policy import Line
 from lib.records import CaseKind
 from recourse.understanding import topics
+from recourse.understanding.values.references import is_a_reference
 
 _KINDS: dict[Line, tuple[CaseKind, ...]] = {"bank": ("dispute", "card_block"), "shop": ("return",)}
 
@@ -59,8 +60,7 @@ def _tell_filing(visits: list[Visit], message: Message) -> None:
             if subject_id := visit.subject_quoted(kind, message.codes):
                 reports.tell_standing(visit, kind, subject_id, visit.standing(kind, subject_id))
                 return
-    is_quoted = topics.tickets_quoted(message.text, message.codes)
-    if is_quoted or any(topics.is_a_reference(said) for said in message.codes):
+    if message.reading.tickets or any(map(is_a_reference, message.codes)):
         turn.say("utter_no_such_reference", bank=bank)
         return
     latest = next(((visit, found) for visit in visits if (found := _latest(visit))), None)

@@ -19,7 +19,6 @@ from recourse.understanding import topics
 from recourse.understanding.reading import Request
 
 ERRANDS: tuple[Errand[Any], ...] = (BLOCK, DISPUTE, RETURN)
-_WORDS_OF_AN_OK = 3
 # Never the hint to block a card: it follows a filing, where a repeated yes must start nothing.
 _OFFERS = {
     "utter_exception_is_for_desk": "talk_to_desk",
@@ -139,7 +138,7 @@ def _was_told_of_a_record(turn: Turn) -> bool:
 def _after_all(visit: Visit) -> str | None:
     """Just after a no, an "OK" only acknowledges. "Go ahead and file it" thinks better of it."""
     turn, reading = visit.turn, visit.turn.latest.reading
-    urges = reading.stance == "yes" and len(turn.latest.words.split()) > _WORDS_OF_AN_OK
+    urges = reading.stance == "yes" and reading.length != "brief"
     if not urges or {"thanks", "leaves"} & set(reading.signals):
         return None
     denials = {constraint.utter_on_user_denial for constraint in load_constraints().values()}

@@ -16,10 +16,9 @@ from lib.records import Customer
 from recourse.errors import ServiceUnavailable
 from recourse.journal.tickets import CUSTOMER, Matter, Note, Ticket, joined_contacts
 from recourse.understanding import topics
-from recourse.understanding.identity import spoken_name
 from recourse.understanding.topics import CONTACT_SLOT, IDENTITY_SLOTS
 
-_MESSAGES_QUOTED, _WORDS_OF_A_COURTESY = 3, 3
+_MESSAGES_QUOTED = 3
 
 
 def to_desk(
@@ -117,12 +116,12 @@ def _explains(message: Message) -> bool:
     reading = message.reading
     is_of_an_errand = message.answered not in ("", CONTACT_SLOT)
     says_why = reading.flows or reading.questions or any(r.said for r in reading.requests)
-    is_a_story = len(message.words.split()) > _WORDS_OF_A_COURTESY and not reading.signals
+    is_a_story = reading.length != "brief" and not reading.signals
     return bool(says_why or is_a_story) and not is_of_an_errand
 
 
 def _name_given(messages: Sequence[Message]) -> str | None:
-    return next(filter(None, (spoken_name(message.text) for message in reversed(messages))), None)
+    return next(filter(None, (message.reading.name for message in reversed(messages))), None)
 
 
 def escalate_block(turn: Turn, topic: str = "unblocked_card") -> None:

@@ -12,9 +12,7 @@ from recourse import tracing
 from recourse.journal.news import Tidings, Untold
 from recourse.journal.retention import ERASED
 from recourse.journal.tickets import CUSTOMER, Note, Ticket
-from recourse.understanding import topics
-
-_WORDS_OF_QUOTING, _WORDS_OF_ASKING = 5, 10
+from recourse.understanding.reading import TurnReading
 
 
 def tell(turn: Turn, reference: str, author: str, words: str) -> None:
@@ -56,8 +54,7 @@ def is_theirs(visit: Visit, about: Ticket | Tidings) -> bool:
 
 def quoted_ticket(turn: Turn, message: Message) -> Ticket | None:
     prefixes = map(turn.settings.policy.desk_prefix, turn.settings.open_lines)
-    quoted = topics.tickets_quoted(message.text, message.codes)
-    references = (f"{prefix}-{digits}" for prefix in prefixes for digits in quoted)
+    references = (f"{prefix}-{digits}" for prefix in prefixes for digits in message.reading.tickets)
     tickets = filter(None, map(turn.journal.tickets.get, references))
     return next((ticket for ticket in tickets if _is_open_to(turn, ticket)), None)
 
@@ -80,7 +77,7 @@ def join(turn: Turn, ticket: Ticket, message: Message) -> None:
         and (who := handover.matter_of(turn, "help", ticket.line)).customer_id
     ):
         journal.correspondence.identify(who, [reference])
-    if _says_more(message):
+    if _says_more(message.reading):
         ticket = pass_on(turn, reference, message)
         turn.say("utter_answer_passed_on")
         handover.tell_ticket(turn, ticket)
@@ -116,8 +113,7 @@ def _visits(turn: Turn) -> list[Visit]:
     return [Visit(turn, line) for line in turn.settings.open_lines if identity(turn, line)]
 
 
-def _says_more(message: Message) -> bool:
+def _says_more(reading: TurnReading) -> bool:
     """More than to give the reference, or to ask after it."""
-    reading, words = message.reading, len(message.words.split())
-    is_long = words > (_WORDS_OF_ASKING if "?" in message.text else _WORDS_OF_QUOTING)
-    return is_long or bool(reading.contact or reading.facts or "wants_person" in reading.signals)
+    tells = reading.length == "long" or reading.contact or reading.facts
+    return bool(tells) or "wants_person" in reading.signals

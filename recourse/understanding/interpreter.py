@@ -18,6 +18,7 @@ from recourse.understanding.redaction.pieces import redact
 from recourse.understanding.searching.consulting import Consultation, may_ask
 from recourse.understanding.searching.index import Index
 from recourse.understanding.topics import ADDITION_SLOT, CONTACT_SLOT, IDENTITY_SLOTS
+from recourse.understanding.values.references import is_a_reference
 
 _ASIDES = ("wants_reference", "wants_repeat", "wants_help")
 _ENDINGS = ("wants_person", "leaves")
@@ -78,7 +79,7 @@ class Interpreter:
         if situation.asked_slot or situation.follow_up:
             reading = _without_mere_remarks(reading)
         metrics.READINGS.labels(str(reading.sure and reading.reader == "local").lower()).inc()
-        flows = _flows(reading, topics.enabled(context.lines), said)
+        flows = _flows(reading, topics.enabled(context.lines))
         if situation.asked_slot:
             given = _with_question_open(reading, flows, situation, said)
         elif (topic := situation.follow_up) and (
@@ -158,14 +159,14 @@ def _is_mere_courtesy(reading: TurnReading) -> bool:
     return bool(courtesies & set(reading.signals)) and not says_more and reading.stance != "yes"
 
 
-def _flows(reading: TurnReading, enabled: Sequence[str], text: str) -> list[str]:
+def _flows(reading: TurnReading, enabled: Sequence[str]) -> list[str]:
     """Those that it asks for. A block is urgent, so it comes first."""
     flows = sorted((flow for flow in reading.flows if flow in enabled), key="block_card".__ne__)
-    codes = [code for mention in reading.mentions for code in mention.codes]
-    if topics.tickets_quoted(text, codes):  # The rest of what they say is for that ticket.
+    if reading.tickets:  # The rest of what they say is for that ticket.
         return [flow for flow in flows if flow == "block_card"] + [topics.LATEST_FILING]
+    codes = (code for mention in reading.mentions for code in mention.codes)
     only_asks = set(flows) <= {*topics.STATUS.values(), "order_status", "block_status"}
-    return [topics.LATEST_FILING] if only_asks and any(map(topics.is_a_reference, codes)) else flows
+    return [topics.LATEST_FILING] if only_asks and any(map(is_a_reference, codes)) else flows
 
 
 def _opening(

@@ -53,6 +53,9 @@ Remedy = Literal[
 ]
 Condition = Literal["faulty", "wrong_item", "not_as_described", "too_small", "too_big", "unwanted"]
 Duration = Literal["temporary", "permanent"]
+# `brief` is no longer than a courtesy, and `long` more than it takes to give a reference or to ask
+# after it.
+Length = Literal["brief", "short", "long"]
 # What a follow-up question asks for, and so need not be asked if a clause has given it.
 Fact = Literal[
     "card_holder",
@@ -162,7 +165,8 @@ class TurnReading:
     """It never holds a birth date or a card number, and its `stance` alone is never consent.
 
     `reason` is that of the turn as a whole, for when it is about one charge. `guess` is a flow
-    that was too unlikely to start.
+    that was too unlikely to start. `name` is what they call themselves, which proves nothing, and
+    `tickets` holds the eight digits of each desk ticket that they quote.
     """
 
     requests: tuple[Request, ...] = ()
@@ -175,6 +179,9 @@ class TurnReading:
     confidence: float = 1
     reader: str = "local"
     details: tuple[Detail, ...] = ()
+    name: str | None = None
+    tickets: tuple[str, ...] = ()
+    length: Length = "brief"
 
     @property
     def flows(self) -> tuple[str, ...]:

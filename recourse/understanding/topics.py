@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 
 from lib.policy import Line
@@ -29,8 +28,6 @@ LATEST_FILING, ANSWER = "filing_status", "answer_question"
 ANSWERING = (ANSWER, "refund_question", "return_policy")
 
 TAKE_ANSWER, PASS_ON_ANSWER = "take_answer", "pass_on_answer"
-
-_TICKET = r"(?:DSK|RDK|TICKET(?:\W+(?:NUMBER|NO|REF\w*|IS))*)\W*([0-9A-F]{8})\b"
 
 CONTACT_SLOT, ADDITION_SLOT = "contact_details", "addition_text"
 CODE_SLOT = "one_time_code"
@@ -63,18 +60,6 @@ LINE_OF_TOPIC: Mapping[Topic, Line] = {
 def enabled(lines: Iterable[Line]) -> tuple[str, ...]:
     own = (flow for line in lines for flow in OF_LINE[line])
     return (*own, LATEST_FILING, ANSWER, "refund_question", *OF_SIGNAL.values())
-
-
-def is_a_reference(code: str) -> bool:
-    """Whether letters and digits are in the shape of a case's, a ticket's or a submission's."""
-    return re.fullmatch(r"[A-Z0-9]{1,8}?(?:DSP|BLK|RMA|DSK|RDK|SUB)\w{4,}", code) is not None
-
-
-def tickets_quoted(text: str, codes: Iterable[str]) -> list[str]:
-    """The eight digits of each, whether it was typed, spelled out, or given without its prefix."""
-    closed_up = re.sub(r"(?<=\b\w)[ -]+(?=\w\b)", "", text.upper())
-    found = re.findall(_TICKET, " ".join([text.upper(), closed_up, *codes]))
-    return list(dict.fromkeys(found))
 
 
 def line_of(flow: str | None) -> Line | None:

@@ -6,7 +6,6 @@ from lib import demo
 from recourse.journal import correspondence
 from recourse.journal.schema import outbox, ticket_notes
 from recourse.journal.tickets import Note
-from recourse.understanding.topics import tickets_quoted
 from tests.support.assistant import PRIYA
 from tests.support.desk import words_on
 
@@ -131,9 +130,11 @@ async def test_a_stranger_hears_their_reply_by_its_reference(bot, quote):
     assert ("Leeds" in said(bot), len(bot.tickets())) == (True, 1)
 
 
-@pytest.mark.parametrize("digits", ["3740D8A2", "0BF9628F", "0329DCCD", "ABCDEFAB"])
-def test_a_spelled_reference_is_read_whole_wherever_its_letters_fall(digits):
-    assert tickets_quoted(f"Any news on {' '.join('NBDSK' + digits)}?", ()) == [digits]
+async def test_to_spell_a_reference_out_is_to_say_no_more_than_it(bot):
+    await bot.say(PERSON)
+    spelled = ", ".join(reply(bot, resolves=True).replace("-", ""))
+    assert WORDS in await bot.say(f"Any news on {spelled}?", sender="later")
+    assert bot.tickets()[0].resolved_at
 
 
 async def test_a_guest_hears_only_of_their_own_order(start_assistant):

@@ -105,6 +105,13 @@ async def test_an_answer_becomes_a_reading_whose_figures_are_the_callers(api):
     assert [question.topic for question in reading.questions] == ["refund_timing"]
 
 
+async def test_what_code_found_in_the_words_stays_in_claudes_reading(api):
+    found = {"name": "Maren Osei", "tickets": ("3740D8A2",), "length": "long"}
+    api.replies.append(answer())
+    reading = await read(api, local=replace(UNSURE, **found))
+    assert reading == replace(reading, reader="claude", **found)
+
+
 async def test_a_replacement_is_picked_by_its_label(api):
     said = "swap the coat for a large"
     swap = {"remedy": "exchange", "replacement_words": "a large", "replacement_pick": "v1"}

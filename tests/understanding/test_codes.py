@@ -1,7 +1,7 @@
 import pytest
 
 from recourse.understanding.values import find_contact, order_numbers, postcodes, spelled_codes
-from recourse.understanding.values.codes import MAX_CANDIDATES
+from recourse.understanding.values.codes import MAX_CANDIDATES, ticket_numbers
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,42 @@ from recourse.understanding.values.codes import MAX_CANDIDATES
 def test_a_code_is_the_same_however_it_is_given(text):
     assert spelled_codes(text) == ["KT88402"]
     assert order_numbers(text) == ["KT88402"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("N B D S K 3 7 4 0 D 8 A 2", "NBDSK3740D8A2"),
+        ("W S, R M A, four six eight two, eight three one B", "WSRMA4682831B"),
+        ("n b d s p seven b four a one f zero a please", "NBDSP7B4A1F0A"),
+        ("nb dsp ac4c 09d3", "NBDSPAC4C09D3"),
+        ("NB BLK 20 CAD 115", "NBBLK20CAD115"),
+        ("NB-DSK-ABCDEFAB", "NBDSKABCDEFAB"),
+        ("WS-RMA-12345678", "WSRMA12345678"),
+        ("it ends with 0 3 2 9 D C C D", "0329DCCD"),
+    ],
+)
+def test_a_reference_is_read_whole_and_is_no_order_number(text, code):
+    assert (spelled_codes(text), order_numbers(text)) == ([code], [])
+
+
+def test_a_case_services_own_reference_is_read_whole():
+    assert spelled_codes("my reference is C S 2 0 2 6 0 1 A B 7") == ["CS202601AB7"]
+    assert spelled_codes("N B D S P 1 2 3 4 5 6 7 8 9 0") == ["NBDSP1234567890"]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("N B D S K 0 B F 9 6 2 8 F", ["0BF9628F"]),
+        ("ticket number 3 7 4 0 D 8 A 2", ["3740D8A2"]),
+        ("ws-rdk-3740d8a2, 07700 900123", ["3740D8A2"]),
+        ("NB-DSK-3740D8A2, sorry, NB-DSK-3740D8A3", ["3740D8A3"]),
+        ("NB-DSP-3740D8A2, or else 3740D8A2", []),
+    ],
+)
+def test_a_ticket_is_known_by_its_prefix_or_by_being_called_one(text, found):
+    assert ticket_numbers(text) == found
 
 
 def test_money_dates_and_words_are_not_codes():

@@ -182,3 +182,26 @@ def test_threads_can_share_the_model():
     texts = ["my drone arrived broken", "card lost pls help", RAMBLE] * 5
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(read, texts)) == [read(text) for text in texts]
+
+
+def test_a_reference_that_is_spelled_with_pauses_is_read_as_if_typed():
+    spelled = read("What is happening with N B, D S P, three seven four zero, D eight A two?")
+    assert {said.codes for said in spelled.mentions} == {("NBDSP3740D8A2",)}
+    assert spelled.flows == read("What is happening with NB-DSP-3740D8A2?").flows
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "tickets", "length"),
+    [
+        ("Hello, my name is Sam Carter", "Sam Carter", (), "brief"),
+        ("Is there any news on N B D S K 3 7 4 0 D 8 A 2?", None, ("3740D8A2",), "short"),
+        ("Ticket 3740D8A2. It was the branch in Leeds", None, ("3740D8A2",), "long"),
+    ],
+)
+def test_what_a_ticket_needs_is_in_the_reading(text, name, tickets, length):
+    reading = TurnReading.from_json(read(text).as_json())
+    assert (reading.name, reading.tickets, reading.length) == (name, tickets, length)
+
+
+def test_a_reading_saved_with_fewer_parts_still_loads():
+    assert TurnReading.from_json({"stance": "yes", "reader": "local"}) == TurnReading(stance="yes")

@@ -55,8 +55,15 @@ class ClaudeReader:
         if reading is None:
             return local
         unseen = [signal for signal in local.signals if signal == "introduces"]
-        signals = (*unseen, *reading.signals)
-        return replace(reading, signals=signals, contact=local.contact, details=local.details)
+        return replace(
+            reading,
+            signals=(*unseen, *reading.signals),
+            contact=local.contact,
+            details=local.details,
+            name=local.name,
+            tickets=local.tickets,
+            length=local.length,
+        )
 
     async def choose(
         self, question: str, matches: Sequence[Match], records: Records

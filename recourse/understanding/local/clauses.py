@@ -9,6 +9,7 @@ from itertools import dropwhile, pairwise
 from typing import Literal
 
 from recourse.understanding.resolving.words import Word, find_words, fold, pattern, words_of
+from recourse.understanding.values.codes import find_references
 from recourse.understanding.values.vocabulary import words as listed
 
 Link = Literal["adds", "replaces"] | None
@@ -93,9 +94,10 @@ def asks(text: str) -> bool:
 
 def split(text: str) -> list[Clause]:
     """At most `MOST_CLAUSES`. Past that, neighbours stay together, so that no words are lost."""
-    words, cuts = find_words(text), [0]
+    words, cuts, references = find_words(text), [0], find_references(text)
     for at in range(1, len(words)):
-        if _breaks_before(at, text, words, at - cuts[-1]):
+        is_spelling = any(start < words[at].start < end for (start, end), _ in references)
+        if not is_spelling and _breaks_before(at, text, words, at - cuts[-1]):
             cuts.append(at)
     cuts = cuts[:: -(-len(cuts) // MOST_CLAUSES)]
     ends = [_cut(text, words, at) for at in cuts[1:]]

@@ -48,6 +48,7 @@ from recourse.understanding.local.parts import (
 from recourse.understanding.local.questions import questions_in
 from recourse.understanding.reading import (
     Context,
+    Length,
     Reason,
     Records,
     Remedy,
@@ -61,6 +62,7 @@ from recourse.understanding.redaction.card_secrets import REMOVED
 from recourse.understanding.searching.choosing import best_fit
 from recourse.understanding.topics import IDENTITY_SLOTS
 from recourse.understanding.values import find_contacts
+from recourse.understanding.values.codes import ticket_numbers, with_references_joined
 from recourse.understanding.values.slips import as_meant
 
 MAX_CHARACTERS = 2000
@@ -70,6 +72,7 @@ _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
+_WORDS_OF_A_COURTESY, _WORDS_OF_QUOTING, _WORDS_OF_ASKING = 3, 5, 10
 _LONG_STORY, _HALF_A_YES = 32, 0.25
 _WORD = re.compile(r"[A-Za-z]{5,}")
 # A slip in one of these hides the whole request.
@@ -114,8 +117,13 @@ class LocalReader:
 
     def read_now(self, text: str, context: Context) -> TurnReading:
         text = text[:MAX_CHARACTERS]
-        words = _BULLET.sub(_as_spoken, without_identity(text).replace(REMOVED, "")).strip()
-        introduces = BIRTH_DATE in text or (not words and spoken_name(text) is not None)
+        own, name = without_identity(text), spoken_name(text)
+        reading = self._meaning(text, own, name, context)
+        return replace(reading, name=name, tickets=(*ticket_numbers(text),), length=_length_of(own))
+
+    def _meaning(self, text: str, own: str, name: str | None, context: Context) -> TurnReading:
+        words = _BULLET.sub(_as_spoken, own.replace(REMOVED, "")).strip()
+        introduces = BIRTH_DATE in text or (not words and name is not None)
         opening: tuple[Signal, ...] = ("introduces",) if introduces else ()
         if not words or (REMOVED in text and not words_of(words)):
             return TurnReading(signals=opening or (() if REMOVED in text else ("greets",)))
@@ -151,8 +159,16 @@ class LocalReader:
         return replace(reading, stance=_stance(whole, parts, reading, context))
 
     def _part(self, clause: Clause, context: Context) -> Part:
-        beliefs = self._classifier.believe(_WORD.sub(_spelt_rightly, clause.text))
+        plain = _WORD.sub(_spelt_rightly, with_references_joined(clause.text))
+        beliefs = self._classifier.believe(plain)
         return Part(clause, beliefs, acts.in_context(beliefs.acts, context))
+
+
+def _length_of(words: str) -> Length:
+    count = len(with_references_joined(words).split())
+    if count > (_WORDS_OF_ASKING if "?" in words else _WORDS_OF_QUOTING):
+        return "long"
+    return "short" if count > _WORDS_OF_A_COURTESY else "brief"
 
 
 def _as_spoken(bullet: re.Match[str]) -> str:

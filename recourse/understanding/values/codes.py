@@ -1,12 +1,14 @@
-"""Order numbers and postcodes, told apart by their cues and their shapes."""
+"""Order numbers, ticket numbers and postcodes, told apart by their cues and their shapes."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from recourse.understanding.values.calendar_dates import find_calendar_dates
 from recourse.understanding.values.corrections import standing
 from recourse.understanding.values.normal import Traced, trace
-from recourse.understanding.values.spans import before, take
+from recourse.understanding.values.references import TAIL, TICKET_KIND, is_a_whole_reference
+from recourse.understanding.values.spans import Edit, before, replace, take
 from recourse.understanding.values.spelling import LETTERED_POSTCODE, find_codes
 
 # Each candidate is a guess at someone's order, so one line may not hold many.
@@ -17,7 +19,9 @@ _THEN = (
 )
 _ORDER_CUE = re.compile(rf"\b(?:order|purchase|receipt|invoice|confirmation|hash){_THEN}|# ?$")
 _POSTCODE_CUE = re.compile(rf"\b(?:post(?:al)? ?code|zip(?:code)?|pin ?code|eircode|plz){_THEN}")
+_TICKET_CUE = re.compile(r"\bticket(?:\W+(?:number|no|ref\w*|is))*\W*$")
 _OTHER_CUE = re.compile(rf"\b(?:ending(?: in| with)?|card|phone|mobile|sku|born|birth){_THEN}")
+_TICKET = re.compile(f"{TICKET_KIND}{TAIL}$")
 _ORDER_SHAPE = re.compile(r"(?!XX)[A-Z]{1,5}\d{4,}[A-Z]?")
 _SURE_POSTCODE = re.compile(LETTERED_POSTCODE)
 _POSSIBLE_POSTCODE = re.compile(r"\d{4,9}|\d{4}[A-Z]{2}|[A-Z]\d\d[A-Z]\w{3}")
@@ -35,8 +39,31 @@ _CUED, _SHAPED, _POSSIBLE = range(3)
 
 
 def spelled_codes(text: str) -> list[str]:
-    """Each code of three or more characters with a digit, as upper-case letters and digits."""
+    """Each reference, and each code of three or more characters with a digit, in upper case."""
     return [code for _, code in _in_context(text)]
+
+
+def ticket_numbers(text: str) -> list[str]:
+    """The eight digits of each, whether it was typed, spelled out, or given without its prefix."""
+    quoted = (
+        code[-8:]
+        for lead, code in _in_context(text)
+        if _TICKET.search(code) or (_TICKET_CUE.search(lead) and re.fullmatch(TAIL, code))
+    )
+    return list(dict.fromkeys(quoted))
+
+
+@lru_cache(maxsize=64)
+def find_references(text: str) -> tuple[Edit, ...]:
+    """Where each stands in the text as it was written, and how it is spelled."""
+    traced = _without_dates(trace(text))
+    codes = find_codes(text, traced)
+    return tuple((traced.origin(code.span), code.text) for code in codes if code.is_reference)
+
+
+def with_references_joined(text: str) -> str:
+    """Each is then one word, however many it was spelled in."""
+    return replace(text, find_references(text))
 
 
 def order_numbers(text: str, asked: bool = False) -> list[str]:
@@ -63,7 +90,7 @@ def _as_order(lead: str, code: str) -> list[tuple[int, str]]:
     if _POSTCODE_CUE.search(lead) or _OTHER_CUE.search(lead) or _SURE_POSTCODE.fullmatch(code):
         return []
     joined = _RUN_TOGETHER.fullmatch(code)
-    is_shaped = joined or _ORDER_SHAPE.fullmatch(code)
+    is_shaped = (joined or _ORDER_SHAPE.fullmatch(code)) and not is_a_whole_reference(code)
     rank = _CUED if _ORDER_CUE.search(lead) else _SHAPED if is_shaped else _POSSIBLE
     return [(rank, code), (_POSSIBLE, joined[1])] if joined else [(rank, code)]
 

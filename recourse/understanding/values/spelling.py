@@ -1,12 +1,13 @@
 """Joins letters and digits, typed or spelled out, into codes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from recourse.understanding.values.currencies import MONEY_WORDS, UNIT
 from recourse.understanding.values.normal import Traced
+from recourse.understanding.values.references import TAIL, references_among
 from recourse.understanding.values.spans import Span, before
 from recourse.understanding.values.vocabulary import words
 
@@ -17,6 +18,7 @@ LETTERED_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]?\d[A-Z]{2}|[A-Z]\d[A-Z]\d[A-Z]\d"
 class Code:
     text: str
     span: Span
+    is_reference: bool = False
 
 
 _SAID_LETTERS = words("""
@@ -25,6 +27,8 @@ _SAID_LETTERS = words("""
     zulu zed zee dee jay kay vee cee
 """)
 _LETTERS = {word: word[0] for word in _SAID_LETTERS} | {"ess": "s", "aitch": "h"}
+# Among letters, it looks like a pronoun, and so has been left in words.
+_AS_A_DIGIT = {"one": "1"}
 _SHORT_WORDS = MONEY_WORDS | words("""
     am an and are as at be but buy by can did do er erm for get got had has hey hi hm hmm how id
     if in is it its me my no not now num of off oh ok old on one or our out pay pin pls ref see
@@ -37,6 +41,7 @@ _PIECE = re.compile(
 )
 _LINK = re.compile(r"[ ,.#/_-]{0,3}(?:(?:dash|hyphen|slash|space|u[hm]+)[ ,.]{1,3})?")
 _PREFIX = re.compile(r"(?!order)[a-z]{2,5}-(?:[a-z]{1,4}-?)?\d")
+_CALLED_A_REFERENCE = re.compile(r"(?<!order )\b(?:reference|ref|case)(?:\W+(?:number|no|is))*\W*$")
 _POSTCODE_HALF = re.compile(r"\b[a-z]{1,2}\d[a-z\d]? $")
 _MONEY_BEFORE, _MONEY_AFTER = re.compile(rf"{UNIT}\.? ?$"), re.compile(rf" ?{UNIT}")
 # No code is longer, so no more pieces than this bear on where one ends.
@@ -44,13 +49,14 @@ _REACH = 20
 
 
 def find_codes(original: str, traced: Traced) -> list[Code]:
-    """Each run of three or more letters and digits that holds a digit and is not money."""
+    """Each reference, and each run of three or more that holds a digit and is not money."""
     text = traced.text
     return [
         code
-        for run in _runs(original, traced)
+        for run in _linked(text, _pieces(original, traced))
         for code in _split(text, run)
-        if len(code.text) >= 3 and not code.text.isalpha() and not _is_money(text, code.span)
+        if code.is_reference
+        or (len(code.text) >= 3 and not code.text.isalpha() and not _is_money(text, code.span))
     ]
 
 
@@ -58,29 +64,49 @@ def _is_money(text: str, span: Span) -> bool:
     return bool(_MONEY_BEFORE.search(before(text, span[0], 8)) or _MONEY_AFTER.match(text, span[1]))
 
 
-def _runs(original: str, traced: Traced) -> Iterator[list[Code]]:
+def _pieces(original: str, traced: Traced) -> Iterator[Code]:
+    """The words that can be part of a code. All those of a reference are one piece."""
+    matches = list(_PIECE.finditer(traced.text))
+    references = list(_references(traced.text, matches))
+    opened = {reference.span[0]: reference for reference in references}
+    for match in matches:
+        if match.start() in opened:
+            yield opened[match.start()]
+        elif not any(start < match.start() < end for start, end in (r.span for r in references)):
+            written = original[slice(*traced.origin(match.span()))]
+            if (letters := _letters_named(match)) or _stands_for_itself(match, written):
+                yield Code((letters or match[0]).upper(), match.span())
+
+
+def _references(text: str, matches: list[re.Match[str]]) -> Iterator[Code]:
+    said = (
+        Code((_letters_named(match) or _AS_A_DIGIT.get(match[0], match[0])).upper(), match.span())
+        for match in matches
+        if not _LINK.fullmatch(f"{match[0]} ")
+    )
+    for run in _linked(text, said):
+        for places in references_among([word.text for word in run]):
+            yield _joined(run[places.start : places.stop], is_reference=True)
+
+
+def _linked(text: str, pieces: Iterable[Code]) -> Iterator[list[Code]]:
     run: list[Code] = []
-    for match in _PIECE.finditer(traced.text):
-        characters = _characters(match, original[slice(*traced.origin(match.span()))])
-        if not characters:
-            continue
-        if run and not _LINK.fullmatch(traced.text, run[-1].span[1], match.start()):
+    for piece in pieces:
+        if run and not _LINK.fullmatch(text, run[-1].span[1], piece.span[0]):
             yield run
             run = []
-        run.append(Code(characters.upper(), match.span()))
+        run.append(piece)
     if run:
         yield run
 
 
-def _characters(match: re.Match[str], written: str) -> str | None:
-    """What a word adds to a code, if it can be part of one."""
+def _letters_named(match: re.Match[str]) -> str | None:
+    """By "double u", "b for bravo" or "bravo"."""
     if match["w"]:
         return "w"
     if match["twice"]:
         return match["twice"] * 2
-    if letter := match["glossed"] or _LETTERS.get(match[0]):
-        return letter
-    return match[0] if _stands_for_itself(match, written) else None
+    return match["glossed"] or _LETTERS.get(match[0])
 
 
 def _stands_for_itself(match: re.Match[str], written: str) -> bool:
@@ -101,20 +127,28 @@ def _stands_for_itself(match: re.Match[str], written: str) -> bool:
 
 
 def _split(text: str, run: list[Code]) -> Iterator[Code]:
+    # The end of a reference, by itself.
+    if re.fullmatch(TAIL, _spelling(run)) and all(len(piece.text) == 1 for piece in run):
+        yield _joined(run)
+        return
     start = 0
     for end in range(1, len(run) + 1):
         left, right = run[max(start, end - _REACH) : end], run[end : end + _REACH]
         if not right or _ends_between(text, left, right):
-            yield Code(_spelling(run[start:end]), (run[start].span[0], run[end - 1].span[1]))
+            yield _joined(run[start:end], is_reference=run[end - 1].is_reference)
             start = end
 
 
 def _ends_between(text: str, left: list[Code], right: list[Code]) -> bool:
     """Whether one code ends and another begins here, rather than the speaker drawing breath."""
     gap = text[left[-1].span[1] : right[0].span[0]]
+    if left[-1].is_reference:
+        return gap != "-"
     if not gap.endswith((" ", ",", "#")) or "-" in gap:
         return False
     said, paused = _spelling(left), bool(gap.strip(" "))
+    if right[0].is_reference:  # Only its prefix belongs to it, and its end alone has none.
+        return not said.isalpha() or re.fullmatch(TAIL, right[0].text) is not None
     if said.isalpha():
         # Letters are spelled singly, so a longer piece beside them is another word.
         letters = "[A-Z]" if len(left[-1].text) > 1 else "[A-Z]{2}"
@@ -124,7 +158,10 @@ def _ends_between(text: str, left: list[Code], right: list[Code]) -> bool:
     if len(said) < 4 or not said[-4:].isdigit():
         return False
     if right[0].text[0].isalpha():
-        return len(said) > 4 or paused
+        # A case service's own references may have any shape.
+        is_spelled = len(left[-1].text) == len(right[0].text) == 1
+        is_called_one = _CALLED_A_REFERENCE.search(before(text, left[0].span[0]))
+        return (len(said) > 4 or paused) and not (is_spelled and is_called_one)
     if paused:
         return len(said) >= 5 and len(_spelling(_until_pause(text, right))) >= 4
     return len(left[-1].text) >= 5 and len(right[0].text) >= 4
@@ -135,6 +172,10 @@ def _until_pause(text: str, pieces: list[Code]) -> list[Code]:
         if text[piece.span[1] : then.span[0]].strip(" -"):
             return pieces[:count]
     return pieces
+
+
+def _joined(pieces: list[Code], *, is_reference: bool = False) -> Code:
+    return Code(_spelling(pieces), (pieces[0].span[0], pieces[-1].span[1]), is_reference)
 
 
 def _spelling(pieces: list[Code]) -> str:
