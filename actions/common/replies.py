@@ -37,12 +37,19 @@ def mark_told(turn: Turn, untold: Untold) -> None:
 
 
 def tell_any_new(turn: Turn) -> None:
-    """Staff may answer while the caller is still there."""
-    reference = turn.slots.get("desk_ticket")
-    untold = turn.journal.news.of_ticket(reference) if reference else []
-    for each in untold if untold and _is_open_to(turn, untold[0]) else ():
+    """Staff may answer while the caller is still there. The journal is asked once a turn."""
+    if not (reference := turn.slots.get("desk_ticket")):
+        return
+    sought = {"ticket": reference, "at": turn.latest.at}
+    if turn.slots.get("replies_sought") == sought:
+        return
+    untold = turn.journal.news.of_ticket(reference)
+    if untold and not _is_open_to(turn, untold[0]):
+        return  # They may yet be verified in this turn.
+    for each in untold:
         tell(turn, each.about, each.author or "", each.text or "")
         mark_told(turn, each)
+    turn.set(replies_sought=sought)
 
 
 def is_theirs(visit: Visit, about: Ticket | Tidings) -> bool:

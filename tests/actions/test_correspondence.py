@@ -99,6 +99,14 @@ async def test_a_reply_is_told_on_the_next_turn_of_the_call_that_asked(bot, line
     assert (told.count(WORDS), told.endswith("I will pass it on.")) == (1, True)
 
 
+async def test_replies_are_looked_for_once_a_turn(bot, monkeypatch):
+    await bot.say(PRIYA, PERSON)
+    sought = []
+    monkeypatch.setattr(bot.journal.news, "of_ticket", lambda ticket: sought.append(ticket) or [])
+    await bot.say("I did not make the Nimbus Music charge.", "Yes.")
+    assert len(sought) == 2
+
+
 async def test_the_next_caller_in_a_conversation_is_not_put_on_the_last_ones_ticket(bot):
     daniel = "I am Daniel Okafor, born 2 March 1978."
     await bot.say(PERSON, PRIYA, "I am not Priya", PERSON, daniel)

@@ -1,0 +1,6 @@
+version: "3.1"
+
+slots:
+  replies_sought:
+    type: any
+    mappings: [{type: controlled}]
