@@ -75,6 +75,12 @@ async def test_one_answer_about_the_card_goes_on_each_of_its_charges(bot, imogen
     assert notes(bot) == ["I had it on me"] * 2
 
 
+@pytest.mark.parametrize(("line", "leaves"), [("nobody else", False), ("nobody else, bye", True)])
+async def test_an_answer_that_sounds_final_is_no_goodbye(bot, imogen, line, leaves):
+    reply = await imogen("I did not make the Voltline charge.", "Yes.", "I had it on me", line)
+    assert (notes(bot)[-1], "Goodbye" in reply) == (line, leaves)
+
+
 async def test_a_note_that_got_no_reply_is_kept_and_not_called_added(bot, imogen, monkeypatch):
     await imogen(*SOFA)
     lost = Exchange(Answer("pending"), "timed out")

@@ -15,20 +15,26 @@ _OF_THE_WHOLE_TURN = ("skip", "no_more", "request")
 _NOT_THE_ADDITION, _SHORTEST_ADDITION = (*topics.ADD.values(), acts.POINT, *acts.SIGNALS), 4
 
 
+def gives_a_fact(part: Part) -> bool:
+    return _may_tell(part) and part.tag(DETAIL) not in (None, *_OF_THE_WHOLE_TURN)
+
+
 def details_in(whole: Part, parts: Sequence[Part], flows: Sequence[str]) -> tuple[Detail, ...]:
-    """Its head has seen few lines that give no detail, so questions and courtesies are left out."""
-    telling = [
-        part
-        for part in parts
-        if not plainly_asks(part.clause.text)
-        and not (part.clause.is_a_question and part.act in acts.TOPICS)
-        and not (part.act in (*COURTESIES, "say_goodbye", "yes") and part.chance >= PLAINLY)
-    ]
-    found = [tag for part in telling if (tag := part.tag(DETAIL)) not in _OF_THE_WHOLE_TURN]
-    if telling and (overall := whole.tag(DETAIL)) in _OF_THE_WHOLE_TURN and not any(found):
+    telling = [*filter(_may_tell, parts)]
+    found = [part.tag(DETAIL) for part in parts if gives_a_fact(part)]
+    if telling and (overall := whole.tag(DETAIL)) in _OF_THE_WHOLE_TURN and not found:
         found.append(overall)
     if not set(topics.ADD.values()).isdisjoint(flows):
         beside = (part for part in telling if part.act not in _NOT_THE_ADDITION)
         tells = any(len(part.clause.text.split()) >= _SHORTEST_ADDITION for part in beside)
         found.append("with_words" if tells and parts[1:] else whole.tag("addition"))
     return tuple(dict.fromkeys(filter(None, found)))
+
+
+def _may_tell(part: Part) -> bool:
+    """Its head has seen few lines that give no detail, so questions and courtesies are left out."""
+    return not (
+        plainly_asks(part.clause.text)
+        or (part.clause.is_a_question and part.act in acts.TOPICS)
+        or (part.act in (*COURTESIES, "say_goodbye", "yes") and part.chance >= PLAINLY)
+    )

@@ -17,7 +17,7 @@ from recourse.understanding.learning.features import is_negative, words_of
 from recourse.understanding.learning.model import Classifier
 from recourse.understanding.local import acts
 from recourse.understanding.local.clauses import Clause, split
-from recourse.understanding.local.details import details_in
+from recourse.understanding.local.details import details_in, gives_a_fact
 from recourse.understanding.local.mentions import (
     ARROW,
     count_in,
@@ -152,6 +152,8 @@ class LocalReader:
             confidence=round(max(whole.chance, min(part.chance for part in parts)), 2),
             details=details_in(whole, parts, flows),
         )
+        if context.follow_up and reading.facts:
+            reading = _as_an_answer(reading, parts)
         if context.follow_up == "return_reason":
             reading = _as_a_reason(reading, whole)
         if reading.reason == "wrong_amount" and _only_disowns(reading, parts):
@@ -195,6 +197,13 @@ def _with_stories_apart(
     return whole, [
         part if asked else story for part, story, asked in zip(parts, told, asks, strict=True)
     ]
+
+
+def _as_an_answer(reading: TurnReading, parts: Sequence[Part]) -> TurnReading:
+    """An answer may sound final. To take leave as well, it needs a clause that gives no fact."""
+    if any(part.act == "say_goodbye" and not gives_a_fact(part) for part in parts):
+        return reading
+    return replace(reading, signals=tuple(s for s in reading.signals if s != "leaves"))
 
 
 def _as_a_reason(reading: TurnReading, whole: Part) -> TurnReading:
