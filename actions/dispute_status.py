@@ -16,6 +16,7 @@ from actions.disputes import DISPUTE, list_charges
 from lib import disputes
 from lib.filing import Result, Service
 from lib.records import Account
+from recourse.understanding.reading import Request
 from recourse.understanding.resolving.dispute_wish import DisputeWish
 from recourse.understanding.resolving.disputes import which_of
 
@@ -48,9 +49,16 @@ class WithdrawalErrand(DisputeInquiry):
         return visit.filed_subjects("dispute") or super().candidates(visit)[:1]
 
     def fold(self, visit: Visit, wish: DisputeWish, message: Message) -> DisputeWish:
-        # In "not that one, the cinema", what is to be withdrawn is what was just filed.
-        is_handed = not (message.reading.flows or message.answered) and wish.settled
-        return wish if is_handed else super().fold(visit, wish, message)
+        if message.reading.flows or message.answered or not wish.settled:
+            return super().fold(visit, wish, message)
+        # In "not the taxi, the cinema", what is to be withdrawn is what they rule out.
+        ruled_out = [
+            Request(mention=replace(request.mention, pointer=None, position=None, places=()))
+            for request in message.reading.requests
+            if request.role == "excluded"
+        ]
+        meant = which_of(wish, ruled_out, visit.account.charges)
+        return replace(wish, shortlist=meant) if {*meant} <= {*wish.listed} else wish
 
 
 WITHDRAWAL = WithdrawalErrand()
@@ -123,7 +131,7 @@ class WithdrawDispute(WritingAction):
     kind, thread = disputes.WITHDRAWAL, WITHDRAWAL
 
     def write(self, service: Service, proposal: Proposal, turn: Turn) -> Result:
-        instead = DISPUTE.left_lately(turn)
-        if instead and instead.shortlist and proposal.subject_id not in instead.shortlist:
+        instead = DISPUTE.wanted_instead(turn)
+        if instead and proposal.subject_id not in instead.shortlist:
             turn.follow_with("dispute_charge", "", afresh=True)
         return disputes.withdraw_dispute(service, proposal.account.cases[0], turn.conversation_id)

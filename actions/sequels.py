@@ -80,7 +80,9 @@ def _second_thought(visit: Visit) -> str | None:
     if focus.kind == "card_block":
         return None if corrects or not takes_back else "block_status"
     if focus.kind == "dispute" and corrects and (left := DISPUTE.left_lately(turn)):
-        DISPUTE.set_aside(turn, DISPUTE.fold(visit, left, turn.latest))
+        meant = DISPUTE.fold(visit, left, turn.latest)
+        is_another = not {*meant.shortlist} <= {*visit.filed_subjects("dispute")}
+        DISPUTE.set_aside(turn, meant, instead=is_another)
     return topics.UNDO[visit.line]
 
 

@@ -113,16 +113,23 @@ class Errand(ABC, Generic[W]):
         heard = (turn.slots.get("heard_until") or {}) | {self.name: turn.latest.at}
         turn.set(**{f"{self.name}_wish": wish}, heard_until=heard)
 
-    def set_aside(self, turn: Turn, wish: W | None) -> None:
-        """A flow's slots end with it, but the caller may not have finished with the matter."""
+    def set_aside(self, turn: Turn, wish: W | None, *, instead: bool = False) -> None:
+        """A flow's slots end with it, but the caller may not have finished with the matter.
+
+        They have asked for it only if it is `instead` of a filing that is to be undone.
+        """
         left = {"errand": self.name, "at": turn.latest.at, "wish": turn.plain(wish)}
-        turn.set(set_aside=left if wish else None)
+        turn.set(set_aside=left | {"instead": instead} if wish else None)
 
     def left_lately(self, turn: Turn) -> W | None:
         left = turn.slots.get("set_aside") or {}
         if left.get("errand") != self.name or not turn.is_recent(left["at"], _REMEMBERED_TURNS):
             return None
         return turn.shaped(left["wish"], self.shape)
+
+    def wanted_instead(self, turn: Turn) -> W | None:
+        is_wanted = (turn.slots.get("set_aside") or {}).get("instead")
+        return self.left_lately(turn) if is_wanted else None
 
     def follow(self, turn: Turn, visit: Visit | None = None) -> Heard[W]:
         visit, current = visit or Visit(turn, self.line), self.current(turn)

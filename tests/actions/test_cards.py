@@ -35,6 +35,12 @@ async def test_the_list_of_charges_is_no_read_back(bot, imogen, line):
     assert not bot.stored()
 
 
+async def test_a_withdrawal_does_not_go_on_to_charges_that_were_only_listed(bot, imogen):
+    await imogen("I did not make the Voltline charge.", "Yes.", "Block my card.", "Yes.")
+    reply = await imogen("Withdraw the dispute.", "Yes.")
+    assert ("is withdrawn" in reply, "?" in reply) == (True, False)
+
+
 async def test_a_replacement_has_its_own_yes_and_no_date_until_one_is_known(bot, imogen):
     await imogen("My debit card was stolen. Block it and send me a new one.", "Yes.")
     assert "replacement" not in block(bot)

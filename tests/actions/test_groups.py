@@ -63,6 +63,15 @@ async def test_an_answer_that_is_no_yes_to_all_files_none(bot, imogen, answer):
     assert not bot.rows(attempts)
 
 
+@pytest.mark.parametrize(
+    ("instead", "offered"), [("", False), (", I meant the Fernhill one", True)]
+)
+async def test_the_member_that_is_ruled_out_afterwards_is_withdrawn(bot, imogen, instead, offered):
+    reply = await imogen(THREE, "Yes.", f"No wait, not the Marlowe one{instead}.", "Yes.")
+    assert [c["transaction_id"] for c in bot.stored() if c["status"] == "withdrawn"] == [MARLOWE]
+    assert ("Fernhill" in reply, "already" in reply) == (offered, False)
+
+
 async def test_a_question_about_a_member_does_not_pick_it(bot, imogen):
     await imogen(THREE, "What day was the Marlowe one?", "Yes.")
     assert len(bot.stored()) == 3
