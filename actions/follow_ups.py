@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from actions import return_claims, sequels
 from actions.common import interview, lines, notes
@@ -19,6 +19,7 @@ from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.dispute_status import DisputeInquiry
 from actions.orders import ReturnInquiry
+from lib.policy import Line
 from lib.records import Case, CaseKind, ReturnReason
 from lib.return_terms import SHOPS_FAULT, terms_for
 from recourse.errors import ServiceUnavailable
@@ -27,6 +28,9 @@ from recourse.understanding.reading import TurnReading
 from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.return_wish import ReturnWish
 from recourse.understanding.resolving.returns import reason_in
+
+# What follows our question. A `remark` gives no known fact, and goes on the case all the same.
+_Reply = Literal["answer", "answer_and_request", "request", "remark", "yes", "declines"]
 
 
 class TakeAnswer(StepAction):
@@ -46,39 +50,56 @@ class TakeAnswer(StepAction):
 
 
 def _take(visit: Visit, ask: Ask, question: str) -> None:
-    turn, reading = visit.turn, visit.turn.latest.reading
-    reason = reason_in(reading.requests) if ask.topic == interview.RETURN_REASON else None
-    is_bare = _only_takes_a_stance(reading) and not reason
-    is_of_another = _names_another(visit, ask.cases)
-    answers = bool(reason or reading.facts)
-    # "I paid with PayPal" may name a merchant of theirs, and still be just what was asked.
-    if is_of_another and ask.topic in reading.facts and not any(r.link for r in reading.requests):
-        is_of_another = False
-    answers &= not is_of_another
-    asks_more = "request" in reading.details or is_of_another
-    asks_more |= any(r.remedy or (r.flow and r.link == "adds") for r in reading.requests) and (
-        ask.line == "shop" or not answers
-    )
-    # A date or a sum that answers us would seem to pick another charge.
-    only_to_undo = ask.line == "bank" and not asks_more
-    if not answers and sequels.take_up(turn, by_name_too=asks_more, only_to_undo=only_to_undo):
+    turn, reading, reply = visit.turn, visit.turn.latest.reading, _reply_to(visit, ask)
+    if _is_taken_up(turn, reply, ask.line):
         return
-    if answers or not (asks_more or is_bare):
-        listed = reason if reason in turn.settings.policy.return_reasons else None
-        noted = notes.add(turn, ask.cases, ask.topic, question, turn.latest.words, listed)
-        if reason and not asks_more:
-            _tell_what_it_changes(visit, noted or ask.cases, reason)
-    elif reading.stance == "yes" and not asks_more:
-        # It may be the yes to the read-back, come again.
+    if reply == "yes":  # It may be the yes to the read-back, come again.
         turn.say("utter_no_open_question")
         turn.set(interview=None)
-    elif not asks_more:
+    elif reply == "declines":
         turn.say("utter_skipped")
+    elif reply != "request":
+        reason = _reason_given(reading, ask)
+        listed = reason if reason in turn.settings.policy.return_reasons else None
+        noted = notes.add(turn, ask.cases, ask.topic, question, turn.latest.words, listed)
+        if reason and reply == "answer":
+            _tell_what_it_changes(visit, noted or ask.cases, reason)
     if "block_card" in reading.flows:
         _block_unless_done(visit)
-    elif asks_more:
+    elif reply in ("request", "answer_and_request"):
         own = (flow for flow in reading.flows if flow in topics.enabled(turn.settings.open_lines))
         turn.follow_with(next(own, topics.FILE[ask.line]), turn.latest.words)
+
+
+def _reply_to(visit: Visit, ask: Ask) -> _Reply:
+    reading = visit.turn.latest.reading
+    # "I paid with PayPal" may name a merchant of theirs, and still be just what was asked.
+    is_to_the_point = ask.topic in reading.facts and not any(r.link for r in reading.requests)
+    if not is_to_the_point and _names_another(visit, ask.cases):
+        return "request"
+    asks_outright = "request" in reading.details
+    wants_more = any(r.remedy or (r.flow and r.link == "adds") for r in reading.requests)
+    if reading.facts or _reason_given(reading, ask):
+        asks_too = asks_outright or (wants_more and ask.line == "shop")
+        return "answer_and_request" if asks_too else "answer"
+    if asks_outright or wants_more:
+        return "request"
+    if _only_takes_a_stance(reading):
+        return "yes" if reading.stance == "yes" else "declines"
+    return "remark"
+
+
+def _reason_given(reading: TurnReading, ask: Ask) -> ReturnReason | None:
+    return reason_in(reading.requests) if ask.topic == interview.RETURN_REASON else None
+
+
+def _is_taken_up(turn: Turn, reply: _Reply, line: Line) -> bool:
+    if reply in ("answer", "answer_and_request"):
+        return False
+    if reply == "request":
+        return sequels.take_up(turn)
+    # A date or a sum that answers us would seem to pick another charge.
+    return sequels.take_up(turn, by_name_too=False, only_to_undo=line == "bank")
 
 
 def _only_takes_a_stance(reading: TurnReading) -> bool:
@@ -142,11 +163,8 @@ class AddToDispute(ErrandAction):
     kind: ClassVar[CaseKind] = "dispute"
 
     def establish(self, heard: Heard[Any]) -> Facts | None:
-        visit, turn, opener = (
-            heard.visit,
-            heard.visit.turn,
-            heard.visit.turn.opener(self.errand.flows),
-        )
+        visit, turn = heard.visit, heard.visit.turn
+        opener = turn.opener(self.errand.flows)
         # What they add may name any shop or item, and is not a choice of another case.
         is_told = heard.answered == topics.ADDITION_SLOT
         meant = (heard.before if is_told else heard.wish).shortlist or heard.before.shortlist
