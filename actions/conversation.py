@@ -62,7 +62,7 @@ class AdmitConfusion(StepAction):
         elif "utter_exception_is_for_desk" in turn.last_responses():
             count_miss(turn, "utter_exception_is_for_desk")
         elif guess and not turn.slots.get("focus") and _could_mean(turn, guess):
-            turn.set(guess=None if count_miss(turn, "") else guess)
+            turn.set(guess=None if count_miss(turn, None) else guess)
         elif turn.slots.get("focus") or any(r.said for r in turn.latest.reading.requests):
             # It was about the matter in hand, or the start of a story.
             count_miss(turn, "utter_go_on")

@@ -52,16 +52,19 @@ class Heard(Generic[W]):
 
     def may_ask(self, slot: str, excuse: str | None = "utter_not_caught") -> bool:
         """Whether to put the question, which is not so once the caller keeps failing to answer."""
-        turn, is_a_read_back = self.visit.turn, self.answered.endswith("_answer")
-        if self.answered and self.wish == self.before and not is_a_read_back:
-            return not misses.count_miss(turn, excuse)
-        if self.answered == slot and not turn.has_spoken():
+        if not self.answered:
+            return True
+        turn = self.visit.turn
+        is_stuck = self.wish == self.before and not topics.is_a_read_back(self.answered)
+        if is_stuck and misses.count_miss(turn, excuse):
+            return False
+        if (is_stuck or self.answered == slot) and not turn.has_spoken():
             turn.say("utter_noted")
         return True
 
     def ask(self, step: str, excuse: str | None = "utter_not_caught") -> str:
         """As `may_ask`, for a flow that branches on `next_step`."""
-        return step if self.may_ask("", excuse) else "failed"
+        return step if self.may_ask("", excuse) else "done"
 
 
 class Errand(ABC, Generic[W]):
@@ -92,7 +95,7 @@ class Errand(ABC, Generic[W]):
         own = {None, *self.flows}
         own |= {topics.twin(flow, topics.OTHER_LINE[self.line]) for flow in self.flows}
         found = message.reading.requests
-        is_an_answer = not message.started and not message.answered.endswith("_answer")
+        is_an_answer = not message.started and not topics.is_a_read_back(message.answered)
         if is_an_answer and all(request.flow not in own for request in found):
             return list(found)  # It was taken for an answer, whatever else it looked like.
         return [r if r.flow in own else replace(r, role="story", said="") for r in found]

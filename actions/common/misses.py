@@ -9,7 +9,7 @@ GIVE_UP_AT = 5
 def count_miss(turn: Turn, response: str | None = "utter_not_caught") -> bool:
     """Says so, and offers the desk. True when the open question should now be dropped.
 
-    With `None` it only thanks them, and with "" it leaves all the talking to the flow.
+    `response` is None where something else says what was amiss.
     """
     previous = turn.messages[-2].at if len(turn.messages) > 1 else None
     last = turn.slots.get("stumbles") or {}
@@ -21,8 +21,8 @@ def count_miss(turn: Turn, response: str | None = "utter_not_caught") -> bool:
     turn.set(stumbles={"count": count, "at": turn.latest.at})
     if "waits" in turn.latest.reading.signals:
         turn.say("utter_take_your_time")
-    elif response or (response is None and count < OFFER_DESK_AT and not turn.has_spoken()):
-        turn.say(response or "utter_noted")
+    elif response:
+        turn.say(response)
     if count >= OFFER_DESK_AT:
         turn.say("utter_desk_is_there")
     return False

@@ -225,7 +225,7 @@ def _with_question_open(
 ) -> list[Command]:
     """A turn is the question's answer unless it is clearly something else."""
     slot, signals = situation.asked_slot or "", reading.signals
-    is_read_back = slot.endswith("_answer")
+    is_read_back = topics.is_a_read_back(slot)
     answer = commands.set_slot(slot, _verdict(reading) if is_read_back else text)
     if slot == CONTACT_SLOT:
         moved_on = [*flows, *topics.answering(reading), *_signalled(signals, "wants_person")]

@@ -62,6 +62,10 @@ def enabled(lines: Iterable[Line]) -> tuple[str, ...]:
     return (*own, LATEST_FILING, ANSWER, "refund_question", *OF_SIGNAL.values())
 
 
+def is_a_read_back(slot: str) -> bool:
+    return slot.endswith("_answer")
+
+
 def line_of(flow: str | None) -> Line | None:
     return next((line for line, flows in OF_LINE.items() if flow in flows), None)
 

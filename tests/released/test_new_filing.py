@@ -68,6 +68,7 @@ def run(tmp_path_factory):
 def test_it_verifies_asks_takes_a_correction_and_files(run):
     lines = ["I've forgotten my PIN.", PRIYA, "The debit card.", "No, the credit card.", "Yes."]
     rest = run(*lines)
+    assert "Thank you" not in rest
     for expected in ("date of birth", "Which card", "8852. Shall I", "2046. Shall I", "NB-PIN-"):
         _, found, rest = rest.partition(expected)
         assert found, expected
