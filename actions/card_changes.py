@@ -51,7 +51,8 @@ class FindStoppedCard(ErrandAction):
 
 def _offer(visit: Visit, case: Case, change: cards.CardChange) -> Facts:
     turn = visit.turn
-    if change == "unfreeze" and not _is_signed_in(visit):
+    # Whoever has found a card may also know its owner's name and birth date.
+    if change == "unfreeze" and not visit.is_signed_in:
         turn.say("utter_unfreezing_needs_sign_in")
         return {"card_change": "none"}
     if change == "replace" and not turn.service_takes("replacement_cards"):
@@ -62,11 +63,6 @@ def _offer(visit: Visit, case: Case, change: cards.CardChange) -> Facts:
     proposal = Proposal(account, case.subject_id, subject, change, shown={"change": change})
     turn.set(card_change_proposal=proposal)
     return {"card_change": "possible"}
-
-
-def _is_signed_in(visit: Visit) -> bool:
-    """Whoever has found a card may also know its owner's name and birth date."""
-    return visit.turn.latest.envelope.customer_id == visit.identity.customer_id
 
 
 class ChangeCard(WritingAction):

@@ -12,7 +12,7 @@ from actions.common.gate import Proposal
 from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.common.writing import WritingAction
-from actions.disputes import DISPUTE, list_charges
+from actions.disputes import DISPUTE
 from lib import disputes
 from lib.filing import Result, Service
 from lib.records import Account
@@ -94,7 +94,7 @@ class FindDispute(ErrandAction):
             return {"dispute_match": "none"}
         WITHDRAWAL.keep(turn, replace(heard.wish, shortlist=meant))
         if len(meant) > 1:
-            turn.set(withdrawal_choices=list_charges(visit, meant))
+            turn.set(withdrawal_choices=visit.choices("dispute", meant))
             return {"dispute_match": "several"} if heard.may_ask("withdrawal_choice") else None
 
         (charge_id,) = meant

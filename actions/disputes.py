@@ -76,11 +76,6 @@ class DisputeErrand(GroupErrand[DisputeWish]):
 DISPUTE = DisputeErrand()
 
 
-def list_charges(visit: Visit, shortlist: tuple[str, ...]) -> dict[str, object]:
-    listed = [visit.label("dispute", charge_id) for charge_id in shortlist[:LISTED]]
-    return {"listed": listed, "more": len(shortlist) - len(listed)}
-
-
 class FindCharge(ErrandAction):
     action_name = "action_find_charge"
     errand, facts = DISPUTE, ("charge_match", "charge_standing", "claim_lacks", "in_a_group")
@@ -90,7 +85,7 @@ class FindCharge(ErrandAction):
         heard.visit.turn.set(dispute_group_proposal=None)
         visit, turn, shortlist = heard.visit, heard.visit.turn, heard.wish.shortlist
         if len(shortlist) > 1:
-            turn.set(dispute_choices=list_charges(visit, shortlist))
+            turn.set(dispute_choices=visit.choices("dispute", shortlist))
             return {"charge_match": "several"} if heard.may_ask("dispute_choice") else None
         charge = visit.account.charge(shortlist[0]) if shortlist else None
         if charge is None:

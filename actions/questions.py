@@ -14,6 +14,7 @@ from actions.common.turn import Message, Turn
 from actions.common.visit import Visit
 from actions.disputes import DISPUTE
 from actions.return_choice import RETURN
+from lib.records import CLAIM_KINDS
 from recourse.errors import ServiceUnavailable
 from recourse.understanding import topics
 from recourse.understanding.reading import Question, Topic
@@ -121,9 +122,7 @@ def _has_filed(turn: Turn) -> bool:
     if focus and focus["filed"]:
         return True
     visits = (Visit(turn, line) for line in turn.settings.open_lines if identity(turn, line))
-    filed = (
-        s for v in visits for s in v.filed_subjects("dispute" if v.line == "bank" else "return")
-    )
+    filed = (each for visit in visits for each in visit.filed_subjects(CLAIM_KINDS[visit.line]))
     with suppress(ServiceUnavailable):
         return any(not focus or subject_id == focus["subject_id"] for subject_id in filed)
     return False
@@ -134,10 +133,8 @@ def _remember(visit: Visit, subjects: tuple[str, ...], message: Message) -> None
     turn = visit.turn
     if turn.open_questions or not subjects:
         return
-    if len(subjects) == 1:
-        kind = "dispute" if visit.line == "bank" else "return"
-        if not (visit.focus and visit.focus.subject_id == subjects[0]):
-            visit.focus_on("dispute" if kind == "dispute" else "return", subjects[0])
+    if len(subjects) == 1 and not (visit.focus and visit.focus.subject_id == subjects[0]):
+        visit.focus_on(CLAIM_KINDS[visit.line], subjects[0])
     if visit.line == "bank":
         DISPUTE.set_aside(turn, DisputeWish(subjects, listed=subjects))
     else:

@@ -58,10 +58,8 @@ class ReturnErrand(GroupErrand[ReturnWish]):
                 [Request(remedy="keep")] if is_filed and not message.reading.flows else requests
             )
         offered = (slots.get("return_choices") or {}).get("skus", ())
-        purchases, filed = (
-            Purchases(account.items, account.variants),
-            visit.filed_subjects("return"),
-        )
+        purchases = Purchases(account.items, account.variants)
+        filed = visit.filed_subjects("return")
         changing = slots.get("return_intent") == "amend"
         if not changing:
             filed = [item_id for item_id in filed if not _has_more_to_return(account, item_id)]

@@ -17,7 +17,6 @@ from actions.return_choice import RETURN, is_a_change, settle_choice, with_offer
 from lib import labels, return_rules, returns
 from lib.filing import Result, Service
 from lib.records import Case, Item
-from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.resolving.return_wish import ReturnWish
 
 _TOPICS = {
@@ -36,8 +35,7 @@ class FindItem(ErrandAction):
         heard = with_offer_taken(_narrowed(heard))
         visit, turn, shortlist = heard.visit, heard.visit.turn, heard.wish.shortlist
         if len(shortlist) > 1:
-            listed = [visit.label("return", item_id) for item_id in shortlist[:LISTED]]
-            turn.set(return_choices={"listed": listed, "more": len(shortlist) - len(listed)})
+            turn.set(return_choices=visit.choices("return", shortlist))
             return {"item_match": "several"} if heard.may_ask("return_choice") else None
         item = visit.account.item(shortlist[0]) if shortlist else None
         if item is None:

@@ -63,15 +63,15 @@ def plan(turn: Turn, case: Case, subject: str, about: Iterable[str]) -> None:
     """Who had a card is asked once, for all of its charges."""
     earlier = current(turn)
     interview = Interview() if earlier.asked else earlier
-    line: Line = "shop" if case.kind == "return" else "bank"
-    since, waiting = turn.opener((topics.FILE[line],)).at, list(interview.waiting)
+    since, waiting = turn.opener((topics.FILE[case.line],)).at, list(interview.waiting)
     cases = (replace(case, details={}),)
     for topic in about:
         shared = next((a for a in waiting if a.topic == topic and topic in _OF_THE_CARD), None)
         if shared:
             waiting[waiting.index(shared)] = replace(shared, cases=(*shared.cases, *cases))
         else:
-            waiting.append(Ask(topic, line, cases, subject, 0 if topic in _OF_THE_CARD else since))
+            told_since = 0 if topic in _OF_THE_CARD else since
+            waiting.append(Ask(topic, case.line, cases, subject, told_since))
     turn.set(interview=Interview(tuple(waiting), interview.subjects + 1))
 
 

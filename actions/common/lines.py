@@ -11,6 +11,8 @@ from recourse.understanding import topics
 from recourse.understanding.resolving import charges
 from recourse.understanding.resolving.items import Purchases
 
+_ONLY_OF_A_CHARGE = ("not_made", "not_recognised", "duplicate")
+
 
 def holds_anything(account: Account, line: Line) -> bool:
     return bool(account.cards if line == "bank" else account.items)
@@ -81,9 +83,5 @@ def _belongs_to(turn: Turn, other: Line, line: Line, message: Message, *, is_new
     focus = turn.load("focus", Focus)
     goes_on = not is_new and focus is not None and focus.line == other and focus.filed
     # Nobody disowns a purchase to a shop, whatever it is called.
-    disowns = line == "bank" and message.reading.reason in (
-        "not_made",
-        "not_recognised",
-        "duplicate",
-    )
+    disowns = line == "bank" and message.reading.reason in _ONLY_OF_A_CHARGE
     return goes_on or (not disowns and names_a_record(Visit(turn, other), message))

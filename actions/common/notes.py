@@ -9,7 +9,6 @@ from actions.common.group_writing import at_once
 from actions.common.turn import Turn
 from lib import notes
 from lib.filing import digest
-from lib.policy import Line
 from lib.records import Case, ReturnReason
 from recourse.journal.attempt import Authority
 from recourse.journal.service import JournalledService
@@ -25,8 +24,7 @@ def add(
     reason: ReturnReason | None = None,
 ) -> list[Case]:
     """Gives the cases that now hold it. It changes nothing confirmed, so it has no read-back."""
-    line: Line = "shop" if cases[0].kind == "return" else "bank"
-    matter = handover.matter_of(turn, "case_note", line, f"{cases[0].reference}:note")
+    matter = handover.matter_of(turn, "case_note", cases[0].line, f"{cases[0].reference}:note")
     if not turn.service_takes("notes"):
         words = f"For {', '.join(case.reference for case in cases)}. {question}\n{text}"
         note = Note(CUSTOMER, "said", words, turn.conversation_id)

@@ -13,7 +13,7 @@ from datetime import datetime
 from actions.common import handover, interview, reports
 from actions.common.turn import Turn
 from actions.common.writing import Receipt
-from lib import cards, disputes, returns
+from lib import disputes, returns
 from lib.kinds import KINDS
 from recourse.addresses import is_an_address
 from recourse.errors import StoreUnavailable
@@ -56,10 +56,7 @@ def tell_unconfirmed(
 ) -> None:
     if receipt.status == "conflict":
         tell_conflict(turn, receipt)
-    response = "utter_awaits_approval" if receipt.held else "utter_not_confirmed"
-    turn.say(response, kind=receipt.kind, subject=subject)
-    if receipt.kind == cards.CARD_BLOCK.name:
-        handover.warn_of_unblocked_card(turn)
+    reports.tell_not_confirmed(turn, receipt.kind, subject, held=receipt.held)
     if ticket:
         with suppress(StoreUnavailable):
             handover.tell_ticket(turn, ticket)

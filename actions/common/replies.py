@@ -54,9 +54,9 @@ def tell_any_new(turn: Turn) -> None:
 
 def is_theirs(visit: Visit, about: Ticket | Tidings) -> bool:
     """The bank's identity and the shop's are separate, unless a sign-in covers both."""
-    is_signed_in = visit.turn.latest.envelope.customer_id == visit.identity.customer_id
+    is_of_their_line = about.line == visit.line or visit.is_signed_in
     whole = partial(visit.turn.account, visit.identity.customer_id)
-    return (about.line == visit.line or is_signed_in) and visit.identity.may_hear_of(about, whole)
+    return is_of_their_line and visit.identity.may_hear_of(about, whole)
 
 
 def quoted_ticket(turn: Turn, message: Message) -> Ticket | None:

@@ -68,16 +68,17 @@ def tell_several(visit: Visit, kind: CaseKind, subject_ids: Sequence[str]) -> No
         visit.turn.say("utter_there_are_more", count=len(subject_ids) - MOST_TOLD)
 
 
+def tell_not_confirmed(turn: Turn, kind: str, subject: str, *, held: bool) -> None:
+    turn.say("utter_awaits_approval" if held else "utter_not_confirmed", kind=kind, subject=subject)
+    if kind == cards.CARD_BLOCK.name:
+        handover.warn_of_unblocked_card(turn)
+
+
 def tell_pending(visit: Visit, attempt: Attempt, *, wish: bool = False) -> None:
     """A `wish` to change what is still unknown is not accepted, and waits for a person."""
     turn = visit.turn
-    turn.say(
-        "utter_awaits_approval" if attempt.authority.held else "utter_not_confirmed",
-        kind=attempt.filing.kind.name,
-        subject=attempt.authority.subject_label,
-    )
-    if attempt.filing.kind == cards.CARD_BLOCK:
-        handover.warn_of_unblocked_card(turn)
+    kind, authority = attempt.filing.kind.name, attempt.authority
+    tell_not_confirmed(turn, kind, authority.subject_label, held=authority.held)
     if wish:
         turn.say("utter_change_not_accepted")
         handover.add_to_matter(turn, attempt.matter())

@@ -14,6 +14,7 @@ from recourse.case_service.contract import code
 from recourse.journal.attempt import Attempt
 from recourse.journal.courier import Courier
 from recourse.journal.tickets import ASSISTANT
+from recourse.understanding.resolving.picking import LISTED
 from recourse.understanding.values import spelled_codes
 
 _SHORTEST_QUOTE = 8
@@ -79,6 +80,10 @@ class Visit:
         return self._attempts
 
     @property
+    def is_signed_in(self) -> bool:
+        return self.turn.latest.envelope.customer_id == self.identity.customer_id
+
+    @property
     def focus(self) -> Focus | None:
         focus = self.turn.load("focus", Focus)
         return focus if focus and focus.line == self.line else None
@@ -123,6 +128,11 @@ class Visit:
 
     def label(self, kind: CaseKind, subject_id: str) -> str:
         return self.turn.teller.subject(self.account, kind, subject_id)
+
+    def choices(self, kind: CaseKind, shortlist: Sequence[str]) -> dict[str, object]:
+        """The labels that a question lists, and how many it leaves out."""
+        listed = [self.label(kind, subject_id) for subject_id in shortlist[:LISTED]]
+        return {"listed": listed, "more": len(shortlist) - len(listed)}
 
     def exception_for(self, subject_id: str) -> str | None:
         """The ticket on which staff have set the rules aside for this charge or item."""
