@@ -147,7 +147,7 @@ def _after_a_follow_up(
         alike |= {*topics.STATUS.values(), "block_card"}
         if {*flows} - alike or "takes_back" in signals:
             return None
-        return _starting(topics.TAKE_ANSWER, *answers, *_signalled(reading.signals, *_ENDINGS)[:1])
+        return _starting(topics.TAKE_ANSWER, *answers, *topics.signalled(signals, *_ENDINGS)[:1])
     is_something_else = answers or {*flows} - alike or signals - {"thanks"} or plainly_asks(text)
     only_thanks = signals and not any(request.said for request in reading.requests)
     return None if is_something_else or only_thanks else _starting(topics.TAKE_ANSWER)
@@ -198,7 +198,7 @@ def _opening(
         # A change to an order opens a ticket with no read-back, so it is never guessed.
         fits = likely in (*topics.RETURN_FLOWS, "return_status", topics.LATEST_FILING)
         return _starting(likely if likely and fits else "order_status")
-    signalled = [flow for signal, flow in topics.OF_SIGNAL.items() if signal in signals]
+    signalled = topics.signalled(signals)
     takes_an_offer = reading.stance == "yes" and signalled == ["say_thanks"]
     if "takes_back" in signals or (signalled and not (takes_an_offer or _says_more(reading))):
         return _starting(signalled[0])
@@ -228,7 +228,7 @@ def _with_question_open(
     is_read_back = topics.is_a_read_back(slot)
     answer = commands.set_slot(slot, _verdict(reading) if is_read_back else text)
     if slot == CONTACT_SLOT:
-        moved_on = [*flows, *topics.answering(reading), *_signalled(signals, "wants_person")]
+        moved_on = [*flows, *topics.answering(reading), *topics.signalled(signals, "wants_person")]
         return [answer] if reading.contact or not moved_on else _instead(*moved_on)
     if slot == topics.CODE_SLOT or (slot == "guest_details" and "@" in (reading.contact or "")):
         # "The email never came" is about the code, and not about a parcel.
@@ -254,10 +254,10 @@ def _with_question_open(
         return [answer]
     if is_read_back and "leaves" in signals:
         return [answer]  # "That's it, thanks" may be a yes, and they must not leave thinking so.
-    if not goes_on and (ending := _signalled(signals, "takes_back", "leaves")):
+    if not goes_on and (ending := topics.signalled(signals, "takes_back", "leaves")):
         return _instead(*(others or ending[:1]))
     asides = [*topics.answering(reading), *others] or (
-        [] if _says_more(reading) else _signalled(signals, *_ASIDES)[:1]
+        [] if _says_more(reading) else topics.signalled(signals, *_ASIDES)[:1]
     )
     if not asides or (slot in IDENTITY_SLOTS and "introduces" in signals and not others):
         return [answer]
@@ -284,10 +284,6 @@ def _only_restates(flow: str, reading: TurnReading, slot: str) -> bool:
 
 def _verdict(reading: TurnReading) -> str:
     return reading.stance if reading.stance in ("yes", "no") else "other"
-
-
-def _signalled(signals: Sequence[str], *among: str) -> list[str]:
-    return [f for signal, f in topics.OF_SIGNAL.items() if signal in signals and signal in among]
 
 
 def _starting(*flows: str) -> list[Command]:

@@ -51,6 +51,7 @@ Remedy = Literal[
     "no_refund",
     "no_exchange",
 ]
+EXCHANGES: tuple[Remedy, ...] = ("exchange", "size_up", "size_down", "same_again")
 Condition = Literal["faulty", "wrong_item", "not_as_described", "too_small", "too_big", "unwanted"]
 Duration = Literal["temporary", "permanent"]
 # `brief` is no longer than a courtesy, and `long` more than it takes to give a reference or to ask

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from lib.policy import Line
 from recourse.understanding.reading import Signal, Topic, TurnReading
@@ -83,9 +83,15 @@ def answering(reading: TurnReading) -> tuple[str, ...]:
     return (ANSWER,) if len(flows) > 1 or "wants_rest" in reading.signals else tuple(flows)
 
 
+def signalled(signals: Collection[str], *among: str) -> list[str]:
+    """The flows of those signals, the weightiest first. With no `among`, any signal counts."""
+    heard = {*signals} & {*(among or signals)}
+    return [flow for signal, flow in OF_SIGNAL.items() if signal in heard]
+
+
 def asked_for(reading: TurnReading) -> tuple[str, ...]:
     """What the words ask for by themselves, with no conversation around them."""
-    signalled = tuple(flow for signal, flow in OF_SIGNAL.items() if signal in reading.signals)
+    weightiest = tuple(signalled(reading.signals)[:1])
     if "wants_person" in reading.signals:
-        return signalled[:1]
-    return (*answering(reading), *reading.flows) or signalled[:1]
+        return weightiest
+    return (*answering(reading), *reading.flows) or weightiest

@@ -15,10 +15,7 @@ from recourse.understanding.local.parts import (
     TURN_ASKS,
     Part,
 )
-from recourse.understanding.reading import (
-    Context,
-    Question,
-)
+from recourse.understanding.reading import Context, Question
 
 
 def questions_in(

@@ -47,6 +47,7 @@ from recourse.understanding.local.parts import (
 )
 from recourse.understanding.local.questions import questions_in
 from recourse.understanding.reading import (
+    EXCHANGES,
     Context,
     Length,
     Reason,
@@ -67,7 +68,6 @@ from recourse.understanding.values.slips import as_meant
 
 MAX_CHARACTERS = 2000
 
-_EXCHANGES = ("exchange", "size_up", "size_down", "same_again")
 _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
@@ -337,7 +337,7 @@ def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
             settled[at + 1] = replace(after, role="story", reason=None, said="")
         elif before.role == "excluded" and _THAT_IS.match(words):
             settled[at + 1] = replace(after, said="")
-        elif before.remedy == "keep" and after.remedy in _EXCHANGES and words.startswith("but "):
+        elif before.remedy == "keep" and after.remedy in EXCHANGES and words.startswith("but "):
             settled[at] = replace(before, role="wanted", remedy=None)
             settled[at + 1] = replace(after, link=None)
         elif before.role == "excluded" and after.role == "wanted" and _BUT_IT.match(words):
@@ -402,7 +402,7 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
         reason=_reason(part),
         remedy=remedy,
         condition=part.tag("condition"),
-        replacement=replacement_in(text) if remedy in _EXCHANGES else "",
+        replacement=replacement_in(text) if remedy in EXCHANGES else "",
     )
 
 

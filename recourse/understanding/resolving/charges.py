@@ -9,8 +9,9 @@ from decimal import Decimal
 from lib.records import Card, Charge
 from recourse.understanding.reading import Days, Mention, Request, Sum
 from recourse.understanding.resolving.everyday import everyday
+from recourse.understanding.resolving.hints import hint_at, listed_apart, words_spelling
 from recourse.understanding.resolving.merchants import find_merchants, find_stranger
-from recourse.understanding.resolving.names import IN_PASSING, MISHEARD, STEM, SYNONYM, parts_of
+from recourse.understanding.resolving.names import STEM, parts_of
 from recourse.understanding.resolving.picking import (
     LISTED,
     Clue,
@@ -28,10 +29,8 @@ from recourse.understanding.resolving.words import find_words, is_ordinary, word
 _POSTING_DAYS = 3
 _ROUNDED, _GUESSED = Decimal("0.05"), Decimal("0.15")
 _TOO_SMALL_TO_GUESS = 10
-_SECOND_HINT = 0.1
 _MOST_SUMS = 12
 EXACT = 2
-_POINTING = {*words_of("the my our his her their that this those these them a an some")}
 _SIZES = {*words_of("big large small little cheap one")}
 
 
@@ -63,17 +62,6 @@ def clues_in(request: Request, charges: Sequence[Charge]) -> list[Clue]:
     return listed_apart(request, named + hinted)
 
 
-def hint_at(text: str, start: int) -> float:
-    """People point at what they mean, as in "my gym" or "that coffee place"."""
-    before = words_of(text)[max(start - 2, 0) : start]
-    return IN_PASSING if _POINTING.isdisjoint(before) else SYNONYM
-
-
-def words_spelling(found: Sequence[tuple[str, int, int, float]]) -> set[int]:
-    """The places of the words that say a name itself, and do not merely hint at one."""
-    return {at for _, start, end, sure in found if sure >= MISHEARD for at in range(start, end)}
-
-
 def _by_a_word(text: str, merchants: Sequence[str]) -> Iterator[tuple[str, int, int]]:
     """Any unusual word of a name, such as the "Thai" of "DD *DOORDASH THAI ORCHID"."""
     unusual = {w: at for at, w in enumerate(words_of(text)) if len(w) > 3 and not is_ordinary(w)}
@@ -83,29 +71,6 @@ def _by_a_word(text: str, merchants: Sequence[str]) -> Iterator[tuple[str, int, 
 
 def _is_proper(name: str, text: str) -> bool:
     return any(word.capitalised and name.startswith(word.text) for word in find_words(text))
-
-
-def listed_apart(request: Request, found: Sequence[tuple[str, int, int, float]]) -> list[Clue]:
-    """`found` has each name, the words that said it, and how strongly."""
-    said = words_of(request.mention.words)
-    groups: list[dict[str, float]] = [{}]
-    reached = 0
-    for name, start, end, strength in sorted(found, key=lambda hit: hit[1]):
-        between = [word for word in said[reached:start] if not word[0].isdigit()]
-        is_listed = between[-1:] == ["the"] or not {"and", "or", "nor", "plus"}.isdisjoint(between)
-        if groups[-1] and is_listed and {*between} <= _LISTING and name not in groups[-1]:
-            groups.append({})
-        # Two hints at one name are worth more than one, though never as much as the name.
-        known = groups[-1].get(name, 0)
-        groups[-1][name] = max(strength, known) + (
-            _SECOND_HINT if known and start >= reached else 0
-        )
-        reached = max(reached, end)
-    further = replace(request, link="adds")
-    return [Clue(further if at else request, names) for at, names in enumerate(groups)]
-
-
-_LISTING = {*words_of("and or nor plus the my a one charge payment along together with also for")}
 
 
 @dataclass(frozen=True)

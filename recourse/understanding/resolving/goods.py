@@ -22,8 +22,6 @@ from recourse.understanding.resolving.words import Word, find_words, is_ordinary
 _DETERMINERS = {"the", "my", "this", "that", "these", "those", "our"}
 _HEAD_WEIGHT = 1.25
 
-_words_in = lru_cache(maxsize=16)(find_words)
-
 
 def find_items(text: str, items: Sequence[Item]) -> list[Mention]:
     return list(_items_in(text, tuple(item.name for item in items)))
@@ -75,7 +73,7 @@ def _believable(mention: Mention, words: Sequence[Word], text: str) -> bool:
 
 def is_an_option(mention: Mention, text: str, vocabulary: set[str]) -> bool:
     """In "a bag with a laptop pocket", "laptop" names no item."""
-    words = _words_in(text)
+    words = find_words(text)
     if mention.heard[head_of(mention.name)] and (_pointed(mention, words) or len(words) == 1):
         return False
     said = text[words[mention.start].start : words[mention.end - 1].end]

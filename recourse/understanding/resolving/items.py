@@ -9,9 +9,10 @@ from datetime import date
 
 from lib.records import Item, Variant
 from recourse.understanding.reading import Mention, Request
-from recourse.understanding.resolving.charges import hint_at, listed_apart, sum_fit, words_spelling
+from recourse.understanding.resolving.charges import sum_fit
 from recourse.understanding.resolving.everyday import everyday
 from recourse.understanding.resolving.goods import find_items, head_of, is_an_option
+from recourse.understanding.resolving.hints import hint_at, listed_apart, words_spelling
 from recourse.understanding.resolving.names import parts_of
 from recourse.understanding.resolving.picking import (
     LISTED,

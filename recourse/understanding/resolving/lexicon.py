@@ -1,19 +1,17 @@
 """Word lists: what is too ordinary to be a name, and what people call the same thing."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from recourse.understanding.values.vocabulary import words
 
 
 def _groups(text: str) -> dict[str, frozenset[str]]:
     alike: dict[str, frozenset[str]] = {}
-    for group in map(_words, text.split(",")):
+    for group in map(words, text.split(",")):
         alike |= {word: alike.get(word, frozenset()) | group for word in group}
     return alike
 
 
 # Words that carry no fact of their own, so a clause of these and a clue is only a pick.
-FILLER = _words("""
+FILLER = words("""
     a about actually again ah also am an and are around as at be but by can could do does er erm
     fine for from guess hello hey hi hm hmm i id ill im in is it its just like maybe me mean meant
     my nah no nope now of oh ok okay on one ones or please probably right said say so sorry sure
@@ -21,19 +19,19 @@ FILLER = _words("""
     with yeah yep yes you yup
 """)
 
-CALENDAR = _words("""
+CALENDAR = words("""
     january february march april may june july august september october november december jan feb
     mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
     sunday today tonight tomorrow yesterday morning afternoon evening night midnight noon weekend
     day week fortnight month year hour minute ago am pm st nd rd th christmas easter diwali
 """)
 
-MONEY = _words("""
+MONEY = words("""
     rupee rs inr dollar usd buck cent pound gbp quid pence euro eur yen jpy franc chf peso dirham
     aed rand zar cad aud sgd krona kronor kroner hundred thousand lakh crore million grand k
 """)
 
-CHARGE_WORDS = _words("""
+CHARGE_WORDS = words("""
     charge payment transaction purchase debit bill subscription fee entry order membership txn
     deduction withdrawal booking renewal dispute case claim tab transfer
 """)
@@ -43,7 +41,7 @@ ORDINARY = (
     | CALENDAR
     | MONEY
     | CHARGE_WORDS
-    | _words("""
+    | words("""
     able above abroad absolutely accept accident account add additional address advance afraid
     after against agent agree ahead all allow almost alone along already alright altogether always
     amend amount angry annual another answer any anybody anymore anyone anything anyway anywhere
@@ -97,7 +95,7 @@ ORDINARY = (
 )
 
 # What a statement adds around a merchant's name: processors, legal forms and web addresses.
-DESCRIPTOR_NOISE = _words("""
+DESCRIPTOR_NOISE = words("""
     sq tst pp pos sp zettle izettle sumup www com net org co uk inc ltd llc llp plc pvt gmbh corp
     the and of
 """)
@@ -122,21 +120,21 @@ GOODS = _groups("""
 """)
 
 # A name's last word says what the thing is, unless it is one of these.
-PACKAGING = _words("set trio duo pair pack kit bundle collection machine maker pro max mini plus")
+PACKAGING = words("set trio duo pair pack kit bundle collection machine maker pro max mini plus")
 
-COLOURS = _words("""
+COLOURS = words("""
     black white red blue green yellow orange purple pink brown grey navy beige cream gold silver
     olive teal maroon burgundy charcoal tan khaki turquoise violet ivory lilac mustard coral
 """)
 
-MATERIALS = _words("""
+MATERIALS = words("""
     cotton linen wool silk leather suede denim cashmere polyester nylon velvet plastic glass metal
     steel wood oak walnut bamboo ceramic rubber
 """)
 
-PARTS = _words("""
+PARTS = words("""
     color fabric quality zip zipper sleeve handle lid screen seam strap button packaging courier
     postcode
 """)
 
-OPTION_LABELS = _words("color size material style type length width capacity waist fit scent")
+OPTION_LABELS = words("color size material style type length width capacity waist fit scent")

@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from lib.records import Item, ReturnReason
 from lib.return_terms import SHOPS_FAULT
-from recourse.understanding.reading import Condition, Remedy, Request
+from recourse.understanding.reading import EXCHANGES, Condition, Remedy, Request
 from recourse.understanding.resolving.exchanges import with_replacement
 from recourse.understanding.resolving.items import Purchases, is_compared, resolve
-from recourse.understanding.resolving.picking import Clue, Description, describe, queue
+from recourse.understanding.resolving.picking import LISTED, Clue, Description, describe, queue
 from recourse.understanding.resolving.return_wish import ReturnWish
 from recourse.understanding.resolving.shelves import Shelf
 
-_EXCHANGES = ("exchange", "size_up", "size_down", "same_again")
 # The weightiest first, for "it's torn, and I never liked it".
 _REASONS: Mapping[Condition, ReturnReason] = {
     "wrong_item": "wrong_item",
@@ -122,7 +121,7 @@ def _remedy(said: Description) -> Remedy | None:
     corrected = max((at for at, r in enumerate(named) if r.link == "replaces"), default=0)
     remedies = [request.remedy for request in named[corrected:]]
     if "no_exchange" in remedies:
-        remedies = [remedy for remedy in remedies if remedy not in _EXCHANGES]
+        remedies = [remedy for remedy in remedies if remedy not in EXCHANGES]
     ranked = ("size_up", "size_down", "same_again", "exchange", "store_credit", "keep", "refund")
     if remedies[-1:] == ["refund"] and remedies.count("refund") == 1 and len(remedies) > 1:
         return "refund"
@@ -141,13 +140,13 @@ def _fold(
         said = Description(
             [
                 replace(c, request=replace(c.request, remedy=None))
-                if c.mention.pointer and c.request.remedy in _EXCHANGES
+                if c.mention.pointer and c.request.remedy in EXCHANGES
                 else c
                 for c in said.clues
             ]
         )
     remedy = _remedy(said)
-    exchanging = remedy in _EXCHANGES or (wish.resolution == "exchange" and remedy is None)
+    exchanging = remedy in EXCHANGES or (wish.resolution == "exchange" and remedy is None)
     found = resolve(said, purchases, choosing=wish.settled and exchanging and not gone)
     missed = found == [] or (found is None and wish.missed)
     if found is None:
@@ -161,7 +160,7 @@ def _fold(
     start = replace(start, shortlist=shortlist, missed=missed and not found, listed=listed)
     start = _with_why(_with_remedy(start, remedy), said)
     if not start.settled:
-        waiting = (r for r in said.requests if r.remedy in _EXCHANGES or r.quantity)
+        waiting = (r for r in said.requests if r.remedy in EXCHANGES or r.quantity)
         return replace(start, pending=(*start.pending, *waiting)[-3:])
     heard, *rest = (
         _with_details(
@@ -180,7 +179,7 @@ def _choice(
     if len(found) == len(said.places) > 1:
         return found[:1], found[1:]
     if said.pointer == "all" and (
-        said.names or len({item.order_id for item in free}) == 1 or len(free) <= 5
+        said.names or len({item.order_id for item in free}) == 1 or len(free) <= LISTED
     ):
         return free[:1], free[1:]
     preferred = free if said.pointer == "other" else sorted(found, key=lambda i: i.item_id in taken)
@@ -197,7 +196,7 @@ def _with_remedy(wish: ReturnWish, remedy: Remedy | None) -> ReturnWish:
         return wish.resolved_as("return")
     if remedy == "store_credit":
         return wish.resolved_as(remedy)
-    if remedy in _EXCHANGES:
+    if remedy in EXCHANGES:
         return wish.resolved_as("exchange")
     refused = {"no_refund": "return", "no_exchange": "exchange"}.get(remedy or "")
     return wish.resolved_as(None) if refused and refused == wish.resolution else wish
