@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from lib.policy import Line
 from recourse.understanding.reading import Signal, Topic, TurnReading
@@ -30,8 +29,6 @@ ANSWERING = (ANSWER, "refund_question", "return_policy")
 
 TAKE_ANSWER, PASS_ON_ANSWER = "take_answer", "pass_on_answer"
 TEXT_REFERENCE = "text_reference"
-
-_TICKET = r"(?:DSK|RDK|TICKET(?:\W+(?:NUMBER|NO|REF\w*|IS))*)\W*([0-9A-F]{8})\b"
 
 CONTACT_SLOT, ADDITION_SLOT = "contact_details", "addition_text"
 CODE_SLOT = "one_time_code"
@@ -66,16 +63,8 @@ def enabled(lines: Iterable[Line]) -> tuple[str, ...]:
     return (*own, LATEST_FILING, ANSWER, "refund_question", *OF_SIGNAL.values())
 
 
-def is_a_reference(code: str) -> bool:
-    """Whether letters and digits are in the shape of a case's, a ticket's or a submission's."""
-    return re.fullmatch(r"[A-Z0-9]{1,8}?(?:DSP|BLK|RMA|DSK|RDK|SUB)\w{4,}", code) is not None
-
-
-def tickets_quoted(text: str, codes: Iterable[str]) -> list[str]:
-    """The eight digits of each, whether it was typed, spelled out, or given without its prefix."""
-    closed_up = re.sub(r"(?<=\b\w)[ -]+(?=\w\b)", "", text.upper())
-    found = re.findall(_TICKET, " ".join([text.upper(), closed_up, *codes]))
-    return list(dict.fromkeys(found))
+def is_a_read_back(slot: str) -> bool:
+    return slot.endswith("_answer")
 
 
 def line_of(flow: str | None) -> Line | None:
@@ -95,9 +84,15 @@ def answering(reading: TurnReading) -> tuple[str, ...]:
     return (ANSWER,) if len(flows) > 1 or "wants_rest" in reading.signals else tuple(flows)
 
 
+def signalled(signals: Collection[str], *among: str) -> list[str]:
+    """The flows of those signals, the weightiest first. With no `among`, any signal counts."""
+    heard = {*signals} & {*(among or signals)}
+    return [flow for signal, flow in OF_SIGNAL.items() if signal in heard]
+
+
 def asked_for(reading: TurnReading) -> tuple[str, ...]:
     """What the words ask for by themselves, with no conversation around them."""
-    signalled = tuple(flow for signal, flow in OF_SIGNAL.items() if signal in reading.signals)
+    weightiest = tuple(signalled(reading.signals)[:1])
     if "wants_person" in reading.signals:
-        return signalled[:1]
-    return (*answering(reading), *reading.flows) or signalled[:1]
+        return weightiest
+    return (*answering(reading), *reading.flows) or weightiest
