@@ -27,6 +27,9 @@ slots:
   answer_invited_at:
     type: any
     mappings: [{type: controlled}]
+  replies_sought:
+    type: any
+    mappings: [{type: controlled}]
   caller_contact:
     type: text
     mappings: [{type: controlled}]

@@ -191,7 +191,9 @@ def likely_line(turn: Turn) -> Line:
         with suppress(ServiceUnavailable):
             account = turn.account(signed_in)
             return "shop" if account.items and not account.cards else "bank"
-    return next((line for line in lines if turn.slots.get(f"{line}_identity")), lines[0])
+    verified = [line for line in lines if turn.slots.get(f"{line}_identity")]
+    leaning = [line for line in lines if line == turn.latest.reading.leaning]
+    return (leaning or verified or lines)[0]
 
 
 def _customer(turn: Turn, who: Identity | None, *, reachable: bool) -> Customer | None:

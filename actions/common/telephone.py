@@ -5,7 +5,7 @@ from __future__ import annotations
 from actions.common.turn import Turn
 from recourse import tracing
 from recourse.journal.tickets import ASSISTANT, Note
-from recourse.understanding import topics
+from recourse.understanding.values.references import is_a_reference
 from recourse.voice.wording import codes_in
 
 
@@ -48,5 +48,5 @@ def offer_a_text(turn: Turn) -> bool:
 def untexted_references(turn: Turn) -> list[str]:
     """Of those that this caller has been told."""
     said = (code for e in turn.events if e["event"] == "bot" for code in codes_in(e["text"] or ""))
-    ours = (code for code in said if topics.is_a_reference(code.replace("-", "")))
+    ours = (code for code in said if is_a_reference(code.replace("-", "")))
     return [code for code in dict.fromkeys(ours) if code not in (turn.slots.get("texted") or ())]

@@ -180,6 +180,8 @@ class TurnReading:
     confidence: float = 1
     reader: str = "local"
     details: tuple[Detail, ...] = ()
+    # The trade that a request for a person seems to be about.
+    leaning: Line | None = None
     name: str | None = None
     tickets: tuple[str, ...] = ()
     length: Length = "brief"

@@ -32,17 +32,21 @@ class Listener:
         self._line, self._journal = line, journal
         self._marks = self._turns = 0
 
-    async def answer(self) -> Answer:
-        """Waits for the assistant to speak and fall silent, or for the call to end."""
+    async def answer(self, since: float = 0) -> Answer:
+        """Waits for the assistant to speak and fall silent, or for the call to end.
+
+        What began to play before `since` was talked over.
+        """
         line = self._line
 
         def has_finished() -> bool:
-            spoke = len(line.played) > self._marks and response_of(line.played[-1]) != _FILLER
+            is_new = len(line.played) > self._marks and line.began[-1] >= since
+            spoke = is_new and response_of(line.played[-1]) != _FILLER
             return spoke and not line.is_playing and monotonic() - line.quiet_since > QUIET_SECONDS
 
         await line.until(lambda: line.is_over or has_finished())
         played = zip(map(response_of, line.played), line.began, strict=True)
-        new = [(name, at) for name, at in [*played][self._marks :] if name != _FILLER]
+        new = [(name, at) for name, at in [*played][self._marks :] if name != _FILLER and at >= since]
         with closing(sqlite3.connect(self._journal)) as journal:
             turns = journal.execute(_TURNS, [f"phone-{line.sid}-%"]).fetchall()[self._turns :]
         self._marks, self._turns = len(line.played), self._turns + len(turns)

@@ -74,6 +74,7 @@ def test_bare_digits_need_a_cue_or_a_question():
     assert order_numbers("5521908", asked=True) == ["5521908"]
     assert order_numbers("my order number is 552 1908") == ["5521908"]
     assert postcodes("oh two one three nine", asked=True) == ["02139"]
+    assert postcodes("echo charlie one alpha, one bravo bravo", asked=True) == ["EC1A1BB"]
     assert postcodes("zip code: 60614-2210") == ["606142210", "60614"]
 
 

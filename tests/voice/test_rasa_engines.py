@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+import yaml
 
 from recourse.engine.domain import Domain
 from recourse.errors import ServiceUnavailable
@@ -123,3 +124,24 @@ async def test_only_the_slow_response_is_spelled_slowly(speak):
     domain, values = Domain.load(PROJECT_ROOT / "domain"), {"about": {"reference": "NB-DSP-0C41"}}
     assert "spell(0), spell(C)" in await speak(domain.render(SLOW_REPLY, values).text)
     assert "spell(0C41)" in await speak("It is recorded as NB-DSP-0C41.")
+
+
+async def test_the_example_for_rasas_twilio_channel_is_valid_and_speaks_mu_law(
+    rasa, rime, monkeypatch
+):
+    """Building the channel needs a licence. Checking its credentials does not."""
+    from rasa.core.channels.voice_stream.twilio_media_streams import TwilioMediaStreamsInputChannel
+
+    monkeypatch.setenv("RIME_API_KEY", rime_support.KEY)
+    monkeypatch.setenv("RECOURSE_RIME_URL", rime.url)
+    example = yaml.safe_load((PROJECT_ROOT / "examples/rasa-twilio.yml").read_text())
+    channel = example[TwilioMediaStreamsInputChannel.name()]
+    TwilioMediaStreamsInputChannel.validate_credentials(channel)
+    assert (channel["asr"], channel["tts"]) == (INSPECTOR["asr"], INSPECTOR["tts"])
+    tts = rasa.channel.tts_engine_from_config(channel["tts"], rasa.audio.MULAW_8KHZ, "en")
+    try:
+        async with tts:
+            formats = {chunk.format async for chunk in tts.synthesize("Hello.")}
+    finally:
+        await tts.session.close()
+    assert formats == {rasa.audio.MULAW_8KHZ}

@@ -336,7 +336,7 @@ async def test_a_yes_stays_open_while_the_microphone_hears_more(speechmatics, pa
     await speechmatics.say(final("Yes"), END_OF_UTTERANCE)
     await asyncio.sleep(3 * turns_module.YES_PATIENCE)
     await speechmatics.say(final("but not that one."), END_OF_UTTERANCE)
-    page.audio.put_nowait(silence(1.1))
+    page.audio.put_nowait(silence(1.3))
     await until(lambda: isinstance(page.heard[-1], Utterance))
     assert [e.text for e in page.heard if isinstance(e, Utterance)] == ["Yes but not that one."]
 
@@ -353,7 +353,7 @@ async def test_a_turn_began_at_its_first_sound_or_word(speechmatics, page, audio
 
 
 async def test_the_page_goes_on_hearing_after_a_drop(speechmatics, page):
-    page.audio.put_nowait(sound(0.5) + silence(1.1))
+    page.audio.put_nowait(sound(0.5) + silence(1.3))
     await speechmatics.say(final("Yes"), DROP)
     await speechmatics.next_session()
     await speechmatics.say(final("Hello."), END_OF_UTTERANCE)

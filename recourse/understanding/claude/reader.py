@@ -63,6 +63,7 @@ class ClaudeReader:
             name=local.name,
             tickets=local.tickets,
             length=local.length,
+            leaning=local.leaning,
         )
 
     async def choose(

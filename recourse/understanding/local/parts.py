@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from lib.policy import Line
+from recourse.understanding import topics
 from recourse.understanding.learning.examples import NO_TAG
 from recourse.understanding.learning.model import Beliefs, Odds
 from recourse.understanding.local import acts
@@ -19,6 +21,7 @@ SIGNALLED, TAGGED, PLAINLY, BEYOND_DOUBT = 0.5, 0.5, 0.8, 0.95
 ASKED, UNASKED, UNASKED_AT_A_QUESTION = 0.5, 0.15, 0.02
 # These end what is in hand or open a ticket, with no read-back first.
 _WEIGHTY = {"talk_to_desk": 0.6, "change_order": 0.5, "say_goodbye": 0.5}
+_LEANS = 0.02
 COURTESIES = ("greet", "say_thanks")
 
 
@@ -50,3 +53,13 @@ def guess_of(whole: Part) -> str | None:
     likely = (act for act in whole.odds if acts.is_a_flow(act) or act == "talk_to_desk")
     best = max(likely, key=whole.odds.__getitem__, default=None)
     return best if best and whole.odds[best] >= WORTH_GUESSING else None
+
+
+def leaning_of(whole: Part) -> Line | None:
+    """A request for a person drowns all else, but one trade's acts may still outweigh the other's."""
+    odds = {
+        line: sum(whole.beliefs.acts.get(flow, 0) for flow in flows)
+        for line, flows in topics.OF_LINE.items()
+    }
+    line = max(odds, key=odds.__getitem__)
+    return line if odds[line] >= max(_LEANS, 2 * odds[topics.OTHER_LINE[line]]) else None

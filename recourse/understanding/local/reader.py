@@ -43,6 +43,7 @@ from recourse.understanding.local.parts import (
     WORTH_GUESSING,
     Part,
     guess_of,
+    leaning_of,
     reaches,
 )
 from recourse.understanding.local.questions import questions_in
@@ -151,6 +152,7 @@ class LocalReader:
             guess=None if flows else guess_of(whole),
             confidence=round(max(whole.chance, min(part.chance for part in parts)), 2),
             details=details_in(whole, parts, flows),
+            leaning=leaning_of(whole) if whole.act == "talk_to_desk" else None,
         )
         if context.follow_up and reading.facts:
             reading = _as_an_answer(reading, parts)

@@ -69,12 +69,15 @@ def _pieces(original: str, traced: Traced) -> Iterator[Code]:
     matches = list(_PIECE.finditer(traced.text))
     references = list(_references(traced.text, matches))
     opened = {reference.span[0]: reference for reference in references}
-    for match in matches:
+    named = [None, *map(_letters_named, matches), None]
+    for match, letter_before, letter_after in zip(matches, named, named[2:], strict=False):
         if match.start() in opened:
             yield opened[match.start()]
         elif not any(start < match.start() < end for start, end in (r.span for r in references)):
             written = original[slice(*traced.origin(match.span()))]
-            if (letters := _letters_named(match)) or _stands_for_itself(match, written):
+            if match[0] in _AS_A_DIGIT and letter_before and letter_after:
+                yield Code(_AS_A_DIGIT[match[0]], match.span())
+            elif (letters := _letters_named(match)) or _stands_for_itself(match, written):
                 yield Code((letters or match[0]).upper(), match.span())
 
 
