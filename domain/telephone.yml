@@ -62,6 +62,13 @@ responses:
         reference.
       metadata: {template: jinja}
 
+  utter_spell_your_name:
+    - text: You can spell your name, letter by letter.
+  utter_keys_for_birth_date:
+    - text: >-
+        You can also key in your date of birth as eight digits,
+        {{ 'day' if about.day_first else 'month' }} first, and press the hash key.
+      metadata: {template: jinja}
   utter_keys_for_name_and_birth:
     - text: >-
         You can spell your name, letter by letter. You can also key in your date of birth as eight

@@ -17,7 +17,9 @@ _SENTENCES = {
 }
 # Each is a response. A question for anything else has no keys of its own.
 HINTS = {
-    **dict.fromkeys(_OF_A_BANK_CALLER, "utter_keys_for_name_and_birth"),
+    Wanted.NAME: "utter_spell_your_name",
+    Wanted.BIRTH_DATE: "utter_keys_for_birth_date",
+    Wanted.NAME_AND_BIRTH_DATE: "utter_keys_for_name_and_birth",
     Wanted.ORDER: "utter_keys_for_order",
     Wanted.ORDER_AND_POSTCODE: "utter_keys_for_order",
     Wanted.POSTCODE: "utter_keys_for_postcode",

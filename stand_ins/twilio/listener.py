@@ -46,7 +46,9 @@ class Listener:
 
         await line.until(lambda: line.is_over or has_finished())
         played = zip(map(response_of, line.played), line.began, strict=True)
-        new = [(name, at) for name, at in [*played][self._marks :] if name != _FILLER and at >= since]
+        new = [
+            (name, at) for name, at in [*played][self._marks :] if name != _FILLER and at >= since
+        ]
         with closing(sqlite3.connect(self._journal)) as journal:
             turns = journal.execute(_TURNS, [f"phone-{line.sid}-%"]).fetchall()[self._turns :]
         self._marks, self._turns = len(line.played), self._turns + len(turns)

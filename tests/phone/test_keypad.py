@@ -28,7 +28,7 @@ async def test_a_card_is_blocked_by_keys_and_the_birth_date_is_stored_nowhere(of
     async with office.call() as caller:
         await caller.say(BLOCK)
         assert await caller.say("Priya Raghunathan") == [
-            "utter_keys_for_name_and_birth",
+            "utter_keys_for_birth_date",
             "utter_ask_caller_details",
         ]
         assert await caller.press("1799*17081991#") == ["utter_ask_block_choice"]
@@ -51,7 +51,7 @@ async def test_a_slip_of_the_finger_is_masked_too(office, keys):
 
 async def test_a_list_takes_a_number_and_2_is_no(office):
     async with office.call() as caller:
-        await caller.say(f"{PRIYA} {BLOCK}")
+        await caller.say(f"{BLOCK} {PRIYA}")
         assert await caller.press("2#") == ["utter_confirm_block"]
         await caller.press("2")
     assert [said for said, _ in caller.transcript[-2:]] == ["Number 2.", "No."]

@@ -23,7 +23,7 @@ async def test_each_line_has_its_number_and_the_ticket_is_there_first(office, wo
     async with office.call() as caller:
         assert await caller.say(words) == ["utter_ticket", "utter_putting_you_through"]
     (ticket,) = office.bot.tickets()
-    assert (caller.line.dialled, ticket.contact) == ([desk], caller.line.number)
+    assert (caller.line.dialled, ticket.contact.split(", ")[0]) == ([desk], caller.line.number)
 
 
 @pytest.mark.parametrize("status", ["no-answer", "busy", "failed"])

@@ -132,3 +132,9 @@ def test_an_amount_survives_the_start_of_a_card_number():
 )
 def test_a_national_number_goes_and_other_references_stay(text, kept):
     assert remove_card_secrets(text) == (kept or text)
+
+
+@pytest.mark.parametrize("answer", ["8852", "Number 2", "the 3rd"])
+def test_a_number_after_a_whole_birth_date_answers_the_question(answer):
+    earlier = ["I am Ann Lee, born [birth date]."]
+    assert redact(answer, earlier, "Which card is it?", TODAY, True).text == answer

@@ -93,7 +93,9 @@ def test_an_answer_is_whole_when_it_has_all_that_was_asked_for(wanted, text, is_
 
 
 def test_a_voice_that_hangs_is_waited_for():
-    assert silence_that_ends(Draft("Somebody else has got.", 0.6), Wanted.ANYTHING) == DOUBTFUL_SECONDS
+    assert (
+        silence_that_ends(Draft("Somebody else has got.", 0.6), Wanted.ANYTHING) == DOUBTFUL_SECONDS
+    )
 
 
 @pytest.mark.parametrize(("pause", "stands"), [(0.1, False), (0.4, True)])

@@ -56,7 +56,7 @@ def guess_of(whole: Part) -> str | None:
 
 
 def leaning_of(whole: Part) -> Line | None:
-    """A request for a person drowns all else, but one trade's acts may still outweigh the other's."""
+    """A request for a person drowns all else, but one trade may still outweigh the other."""
     odds = {
         line: sum(whole.beliefs.acts.get(flow, 0) for flow in flows)
         for line, flows in topics.OF_LINE.items()

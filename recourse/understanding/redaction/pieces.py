@@ -54,6 +54,7 @@ _ONLY_REMOVED = re.compile(rf"{_FILLER}\[removed\]\W*")
 _EXPIRY = re.compile(rf"{_FILLER}(?:exp\w*{_FILLER})?\d\d?[/ ]\d\d(?:\d\d)?\W*")
 _ASKS_FOR_A_NUMBER = re.compile(r"order number|phone|post ?code|zip")
 _ASKS_FOR_A_SUM = re.compile(r"how much|how many|amount|which one")
+_ASKS_OF_A_RECORD = re.compile(rf"{_ASKS_FOR_A_SUM.pattern}|\bwhich\b")
 
 _DAY_OR_YEAR = r"(?:'?\d{1,4}(?:st|nd|rd|th)?)"
 _GAP = r"(?:[ ,./-]{1,3}(?:(?:of|the) ){0,2})"
@@ -96,6 +97,8 @@ def redact(
     if masked != text:
         return Redacted(masked, born[-1] if born else None)
     traced, last = trace(text), normalise(earlier[-1]) if earlier else ""
+    if BIRTH_DATE in last and _ASKS_OF_A_RECORD.search(question.lower()):
+        last = ""  # That date was whole, since they have been verified.
     awaited = re.search(BIRTH_CUE, question.lower()) or _BIRTH_NAMED.search(last)
     piece = _CUED_PIECE.search(traced.text)
     if awaited and not piece:
