@@ -7,17 +7,22 @@ the file on standard input, and the clean one, or the reason to refuse it, on st
 from __future__ import annotations
 
 import io
+import math
 import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 
 import pi_heif
 import pypdfium2
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-MOST_PIXELS, LONGEST_SIDE, MOST_PAGES = 65_000_000, 4096, 10
+MOST_PIXELS, MOST_PAGES = 65_000_000, 10
 REFUSED = 3
-_PAGE_DPI, _LONGEST_PAGE_SIDE = 150, 2500
+# By area, since a limit on each side would leave a long screenshot or a till roll unreadable.
+_PICTURE_PIXELS, _PAGE_PIXELS = 4096 * 3072, 4_500_000
+_PAGE_DPI, _LONGEST_JPEG_SIDE = 150, 65_000
+_ORIENTATION = ExifTags.Base.Orientation
 # So that one file always comes out the same, and is known if it is sent twice.
 _UNDATED = {"creationDate": None, "modDate": None}
 
@@ -43,23 +48,36 @@ def _picture(upload: bytes) -> Image.Image:
     pi_heif.register_heif_opener()
     try:
         with warnings.catch_warnings(action="ignore"):
-            picture: Image.Image = Image.open(io.BytesIO(upload), formats=("JPEG", "PNG", "HEIF"))
+            picture = Image.open(io.BytesIO(upload), formats=("JPEG", "PNG", "HEIF"))
         if picture.width * picture.height > MOST_PIXELS:
             raise Image.DecompressionBombError
-        picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        upright = ImageOps.exif_transpose(picture)
-        if upright.mode.startswith("I"):  # Sixteen bits of grey, which would be clipped to white.
-            upright = upright.point(lambda shade: shade / 256)
-        upright = upright.convert("RGBA")
+        pixels = _shrunk(picture)
     except Image.DecompressionBombError:
         raise Refused(f"That picture has over {MOST_PIXELS // 10**6} megapixels.") from None
     except UnidentifiedImageError:
         raise Refused("That is not a JPEG, PNG, HEIC or PDF file.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise Refused("That picture is damaged, or was cut short.") from None
-    canvas = Image.new("RGB", upright.size, "white")
-    canvas.paste(upright, mask=upright)
-    return canvas
+    canvas = Image.new("RGB", pixels.size, "white")
+    canvas.paste(pixels, mask=pixels)
+    # Turning the picture itself would rewrite all of its tags, and fail on a malformed one.
+    with suppress(SyntaxError, ValueError, KeyError):
+        canvas.getexif()[_ORIENTATION] = picture.getexif()[_ORIENTATION]
+    return ImageOps.exif_transpose(canvas)
+
+
+def _shrunk(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith("I"):  # Sixteen bits of grey, which would be clipped to white.
+        picture = picture.point(lambda shade: shade / 256).convert("L")
+    elif picture.mode in ("1", "P"):  # These would shrink by dropping pixels, and so thin strokes.
+        picture = picture.convert("RGBA")
+    scale = _scale_to(_PICTURE_PIXELS, *picture.size)
+    picture.thumbnail((math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
+    return picture.convert("RGBA")
+
+
+def _scale_to(pixels: int, width: float, height: float) -> float:
+    return min(math.sqrt(pixels / (width * height)), _LONGEST_JPEG_SIDE / max(width, height))
 
 
 def _pages(upload: bytes) -> Iterator[Image.Image]:
@@ -69,7 +87,7 @@ def _pages(upload: bytes) -> Iterator[Image.Image]:
             raise Refused(f"That PDF has {len(document)} pages, and may have {MOST_PAGES}.")
         document.init_forms()
         for page in document:
-            scale = min(_PAGE_DPI / 72, _LONGEST_PAGE_SIDE / max(page.get_size()))
+            scale = min(_PAGE_DPI / 72, _scale_to(_PAGE_PIXELS, *page.get_size()))
             yield page.render(scale=scale).to_pil().convert("RGB")
     except pypdfium2.PdfiumError as error:
         fault = "needs a password" if "password" in str(error).lower() else "is damaged"

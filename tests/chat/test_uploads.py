@@ -68,6 +68,33 @@ def test_an_unusual_png_looks_as_it_did(picture, shade):
     assert Image.open(io.BytesIO(clean)).getpixel((9, 9)) == (shade,) * 3
 
 
+def test_a_photo_with_a_malformed_tag_is_still_kept_upright():
+    as_numbers, as_text = b"\x01\x1a\x00\x05", b"\x01\x1a\x00\x02"
+    tags, saved = Image.Exif(), io.BytesIO()
+    tags.update({0x0112: 6, 0x011A: 72.0})
+    Image.new("RGB", (64, 48)).save(saved, "JPEG", exif=tags.tobytes().replace(as_numbers, as_text))
+    assert Image.open(io.BytesIO(cleaning.cleaned(saved.getvalue()))).size == (48, 64)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "PDF"])
+def test_a_long_receipt_stays_wide_enough_to_read(kind):
+    Image.new("L", (200, 6000)).save(saved := io.BytesIO(), kind, resolution=150)
+    clean = cleaning.cleaned(saved.getvalue())
+    if kind == "PDF":
+        kept = pypdfium2.PdfDocument(clean)[0].render(scale=150 / 72)
+    else:
+        kept = Image.open(io.BytesIO(clean))
+    assert kept.width >= 200
+
+
+def test_a_black_and_white_scan_keeps_its_thin_strokes_as_it_shrinks(monkeypatch):
+    monkeypatch.setattr(cleaning, "_PICTURE_PIXELS", 20 * 20)
+    scan = Image.new("1", (60, 60), 1)
+    scan.paste(0, (30, 0, 31, 60))
+    kept = Image.open(io.BytesIO(cleaning.cleaned(png(scan)))).convert("L")
+    assert (kept.size, kept.getextrema()[0] < 220) == ((20, 20), True)
+
+
 def test_a_pdf_keeps_its_pages_and_loses_its_photos_location():
     given = pdf(2)
     assert b"Hideaway" in given
