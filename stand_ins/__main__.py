@@ -12,17 +12,6 @@ from pathlib import Path
 
 from recourse.settings import variable
 from stand_ins import demo
-from stand_ins.server import StandIn
-from stand_ins.shopify import SMALLEST_PLAN, ShopifyStandIn
-from stand_ins.stripe import StripeStandIn
-
-
-def stocked(vendor: str, restore_rate: float = SMALLEST_PLAN) -> StandIn:
-    if vendor == "shopify":
-        demo.stock_shop((shopify := ShopifyStandIn(restore_rate=restore_rate)).shop)
-        return shopify
-    demo.open_accounts((stripe := StripeStandIn()).issuer)
-    return stripe
 
 
 def main() -> int:
@@ -30,7 +19,7 @@ def main() -> int:
     parser.add_argument("vendor", choices=demo.HINTS)
     parser.add_argument("command", nargs=argparse.REMAINDER)
     asked = parser.parse_args()
-    stand_in = stocked(asked.vendor)
+    stand_in = demo.stocked(asked.vendor)
     with stand_in.serving(), tempfile.TemporaryDirectory(prefix="recourse-") as state:
         given = dict.fromkeys(demo.OUTWARD, "") | stand_in.settings() | {"state": state}
         environment = os.environ | {variable(name): value for name, value in given.items()}

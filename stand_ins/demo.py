@@ -5,7 +5,10 @@ from __future__ import annotations
 from datetime import date
 
 from recourse.settings import Settings
+from stand_ins.server import StandIn
+from stand_ins.shopify import SMALLEST_PLAN, ShopifyStandIn
 from stand_ins.shopify.shop import Shop
+from stand_ins.stripe import StripeStandIn
 from stand_ins.stripe.issuer import Issuer
 
 # Whatever .env says, a demo reaches no database, service or person of yours.
@@ -18,6 +21,14 @@ HINTS = {
     "shopify": "Order 1001, ZIP 60614. I'd like to swap the flannel overshirt for a large.",
     "stripe": "I am Imogen Castellanos, born 9 November 1984. I did not make the Voltline charge.",
 }
+
+
+def stocked(vendor: str, restore_rate: float = SMALLEST_PLAN) -> StandIn:
+    if vendor == "shopify":
+        stock_shop((shopify := ShopifyStandIn(restore_rate=restore_rate)).shop)
+        return shopify
+    open_accounts((stripe := StripeStandIn()).issuer)
+    return stripe
 
 
 def stock_shop(shop: Shop) -> None:

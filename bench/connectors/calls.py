@@ -11,8 +11,7 @@ from recourse.assistant import Assistant
 from recourse.cli.serving import started
 from recourse.connectors import accounts
 from recourse.settings import Settings
-from stand_ins.__main__ import stocked
-from stand_ins.demo import HINTS
+from stand_ins.demo import HINTS, stocked
 from stand_ins.shopify import ShopifyStandIn
 
 _AFTER_THE_FIRST = {

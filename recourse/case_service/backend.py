@@ -7,16 +7,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import date
+from itertools import islice
 from typing import Any
+
+import sqlalchemy as sa
 
 from lib.filing import Refusal, digest
 from lib.records import Account, Capability, Case, Customer
+from recourse import search_terms
 from recourse.case_service.contract import OrderHolder, Outcome, Submission, filing_of
 from recourse.database import Database
 from recourse.errors import RecourseError
 
 Export = dict[str, list[dict[str, Any]]]
 Changed = Case | Refusal | None
+MOST_FOUND = 50
 SUBJECT_COLUMNS = {"dispute": "transaction_id", "return": "item_id", "card_block": "card_id"}
 
 
@@ -113,6 +118,30 @@ def fingerprint_of(submission: Submission) -> str:
     """Only the fields that were sent, so that a key outlives the addition of an optional one."""
     body = submission.model_dump(mode="json") | {"payload": filing_of(submission).payload}
     return digest(json.dumps(body, sort_keys=True))
+
+
+def searched(
+    query: sa.Select[Any], cases: sa.Table, text: str, most: int | None, before: str | None
+) -> sa.Select[Any]:
+    """Narrows a query as `Backend.search` asks, for any table with a case's ids and a `number`."""
+    c = cases.c
+    if before:
+        last_seen = sa.select(c.number).where(c.reference == before).correlate(None)
+        query = query.where(c.number < last_seen.scalar_subquery())
+    if text:
+        ids = (c.reference, c.customer_id, c.subject_id)
+        query = query.where(sa.or_(*(column.in_({text, text.upper()}) for column in ids)))
+    return query.order_by(c.number.desc()).limit(most)
+
+
+def named_by(words: str, among: Iterable[Customer]) -> list[Customer]:
+    readings = search_terms.readings_of(words)
+    found = (
+        customer
+        for customer in among
+        if search_terms.matches(readings, search_terms.terms_of(vars(customer).values()))
+    )
+    return list(islice(found, MOST_FOUND))
 
 
 def exported(cases: Iterable[Case], subjects: Mapping[str, str] = SUBJECT_COLUMNS) -> Export:

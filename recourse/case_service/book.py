@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
-from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from lib.records import Account, Card, Case, Charge, Customer, Item, Variant, charges_and_refunds
-from recourse import search_terms
+from recourse.case_service.backend import MOST_FOUND, named_by
 from recourse.case_service.contract import OrderHolder, code, is_order
 from recourse.case_service.schema import (
     cards,
@@ -22,7 +21,7 @@ from recourse.case_service.schema import (
     transactions,
 )
 
-MOST_RECENT, MOST_FOUND = 500, 50
+MOST_RECENT = 500
 _WHOSE, _SUBJECT = sa.bindparam("customer_id", type_=sa.Text), sa.bindparam("id", type_=sa.Text)
 
 _PEOPLE = sa.select(*(customers.c[name] for name in Customer.__dataclass_fields__))
@@ -113,11 +112,9 @@ def with_ids(connection: sa.Connection, customer_ids: Sequence[str]) -> list[Cus
 
 def with_a_case(connection: sa.Connection, search: str) -> list[Customer]:
     """Only those with a case are read, which in any book is a small share."""
-    readings = search_terms.readings_of(search)
     query = _PEOPLE.where(customers.c.customer_id.in_(sa.select(cases.c.customer_id)))
     with connection.execute(query) as rows:
-        found = (row for row in rows if search_terms.matches(readings, search_terms.terms_of(row)))
-        return [Customer(*row) for row in islice(found, MOST_FOUND)]
+        return named_by(search, (Customer(*row) for row in rows))
 
 
 def vocabulary(connection: sa.Connection, most: int = 1000) -> list[str]:

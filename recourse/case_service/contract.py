@@ -40,6 +40,8 @@ Inspection = Literal["not_started", "in_progress", "passed", "failed"]
 Refund = Literal["not_decided", "declined", "approved", "paid"]
 Replacement = Literal["none", "reserved", "shipped", "delivered"]
 Verdict = Literal["upheld", "declined"]
+# Only a service in front of another system has a use for these.
+OF_CONNECTORS: tuple[Capability, ...] = ("drafts", "releases")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 

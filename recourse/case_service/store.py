@@ -21,15 +21,21 @@ from recourse.case_service.backend import (
     KeyReused,
     exported,
     fingerprint_of,
+    searched,
 )
-from recourse.case_service.contract import OrderHolder, Outcome, Submission, filing_of
+from recourse.case_service.contract import (
+    OF_CONNECTORS,
+    OrderHolder,
+    Outcome,
+    Submission,
+    filing_of,
+)
 from recourse.case_service.schema import cases, faults, stock, submissions
 from recourse.database import Database, hold
 from recourse.errors import StoreUnavailable
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_FOR_CONNECTORS = ("drafts", "releases")
 _SUBMISSION = sa.select(submissions).where(submissions.c.key == sa.bindparam("key"))
 _CASE = book.CASE_ROWS.where(cases.c.reference == sa.bindparam("reference"))
 _LIVE = sa.select(cases.c.number).where(cases.c.live_subject == sa.bindparam("subject"))
@@ -39,7 +45,7 @@ _INSERT_CASE, _INSERT_SUBMISSION = cases.insert(), submissions.insert()
 
 
 class CaseStore(Backend):
-    capabilities = tuple(name for name in get_args(Capability) if name not in _FOR_CONNECTORS)
+    capabilities = tuple(name for name in get_args(Capability) if name not in OF_CONNECTORS)
 
     def __init__(self, database: Database, policy: Policy, now: Callable[[], datetime]) -> None:
         self.database, self._policy, self._now = database, policy, now
@@ -128,13 +134,7 @@ class CaseStore(Backend):
         return self._change(reference, "card_block", lambda c: cards.send_replacement(c, due_on))
 
     def search(self, text: str, most: int, before: str | None = None) -> list[Case]:
-        query = book.CASE_ROWS.where(book.VISIBLE).order_by(cases.c.number.desc()).limit(most)
-        if before:
-            last_seen = sa.select(cases.c.number).where(cases.c.reference == before).correlate(None)
-            query = query.where(cases.c.number < last_seen.scalar_subquery())
-        if text:
-            ids = (cases.c.reference, cases.c.customer_id, cases.c.subject_id)
-            query = query.where(sa.or_(*(column.in_({text, text.upper()}) for column in ids)))
+        query = searched(book.CASE_ROWS.where(book.VISIBLE), cases, text, most, before)
         with self.database.read() as connection:
             return [Case(*row) for row in connection.execute(query)]
 

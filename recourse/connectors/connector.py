@@ -8,11 +8,9 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import islice
 
 from lib.filing import Filing, Refusal, Review
 from lib.records import Account, Case, Customer
-from recourse import search_terms
 from recourse.case_service.backend import (
     Backend,
     Changed,
@@ -22,8 +20,8 @@ from recourse.case_service.backend import (
     Undecided,
     exported,
     fingerprint_of,
+    named_by,
 )
-from recourse.case_service.book import MOST_FOUND
 from recourse.case_service.contract import OrderHolder, Outcome, Submission, filing_of
 from recourse.connectors import register
 from recourse.connectors.accounts import Accounts, with_cases
@@ -96,14 +94,8 @@ class Connector(Backend):
             return list(register.customers(connection, customer_ids))
 
     def with_a_case(self, words: str) -> list[Customer]:
-        readings = search_terms.readings_of(words)
         with self.database.read() as connection:
-            found = (
-                customer
-                for customer in register.customers(connection)
-                if search_terms.matches(readings, search_terms.terms_of(vars(customer).values()))
-            )
-            return list(islice(found, MOST_FOUND))
+            return named_by(words, register.customers(connection))
 
     def search(self, text: str, most: int, before: str | None = None) -> list[Case]:
         with self.database.read() as connection:
@@ -179,10 +171,9 @@ class Connector(Backend):
         case = None
         if intent.reference:
             account = self.account(intent.filing.customer_id)
+            shown = account.case(intent.reference) if account else None
             # A customer who was deleted at the vendor still has what they filed.
-            case = (account and account.case(intent.reference)) or self.search(intent.reference, 1)[
-                0
-            ]
+            case = shown or self.search(intent.reference, 1)[0]
         return _outcome(intent, case, replay=True)
 
     def _submit_a_due_draft(self) -> bool:

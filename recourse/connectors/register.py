@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from lib.records import Case, Customer
+from recourse.case_service.backend import searched
 from recourse.connectors.records import Entry
 from recourse.connectors.schema import entries
 
@@ -41,13 +42,7 @@ def cases(
     connection: sa.Connection, text: str = "", most: int | None = None, before: str | None = None
 ) -> list[Case]:
     """The newest first."""
-    query = _ALL.order_by(_c.number.desc()).limit(most)
-    if before:
-        last_seen = sa.select(_c.number).where(_c.reference == before).correlate(None)
-        query = query.where(_c.number < last_seen.scalar_subquery())
-    if text:
-        ids = (_c.reference, _c.customer_id, _c.subject_id)
-        query = query.where(sa.or_(*(column.in_({text, text.upper()}) for column in ids)))
+    query = searched(_ALL, entries, text, most, before)
     return [_ENTRY.validate_python(entry).case for entry in connection.scalars(query)]
 
 

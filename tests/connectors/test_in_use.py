@@ -12,7 +12,6 @@ from recourse.journal import watcher
 from recourse.settings import Settings
 from recourse.state import as_demo, locate
 from stand_ins import demo
-from stand_ins.__main__ import stocked
 from tests.support.desk import desk_at, words_on
 from tests.support.served import served
 
@@ -24,7 +23,7 @@ async def connected(start_assistant):
     with ExitStack() as stack:
 
         async def start(vendor, **settings):
-            stack.enter_context((stand_in := stocked(vendor, restore_rate=1e6)).serving())
+            stack.enter_context((stand_in := demo.stocked(vendor, restore_rate=1e6)).serving())
             given = {"demo": False, "as_of": None, "service_timeout": 10, "watch_minutes": 1e-9}
             return await start_assistant(**given | stand_in.settings() | settings), stand_in
 

@@ -7,10 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
-from recourse.case_service.conformance.capabilities import FURTHER, OF_CONNECTORS, WITHOUT
+from recourse.case_service.conformance.capabilities import FURTHER, WITHOUT
 from recourse.case_service.conformance.checks import CHECKS
 from recourse.case_service.conformance.remote import Breach, Remote
 from recourse.case_service.conformance.trial import Chooser, Trial, free_dispute, free_return
+from recourse.case_service.contract import OF_CONNECTORS
 
 _LINES: dict[str, Chooser] = {"disputes": free_dispute, "returns": free_return}
 

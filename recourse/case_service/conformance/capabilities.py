@@ -39,8 +39,6 @@ WITHOUT: dict[Capability, str] = {
     "exceptions": "the desk cannot make an exception to a refusal",
     "directory": "the desk finds a case by its ids alone, and a shopper needs an order number",
 }
-# Only a service in front of another system has a use for these, so their lack is no remark.
-OF_CONNECTORS: tuple[Capability, ...] = ("drafts", "releases")
 
 
 def reasons(trial: Trial) -> None:

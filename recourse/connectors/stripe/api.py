@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,12 +10,14 @@ import httpx
 import stripe
 
 from recourse.connectors.vendor import TIMEOUT_SECONDS
-from recourse.connectors.work import Doubt, NotDone, Rejected
+from recourse.connectors.work import Doubt, NotDone, Rejected, Work
 from recourse.outbound import DeadlineTransport
 from recourse.settings import Settings
 
 # Stripe keeps a key for a day.
-KEY_SECONDS = 23 * 3600
+_KEY_SECONDS = 23 * 3600
+
+Write = Callable[[stripe.IssuingService, stripe.RequestOptions], stripe.StripeObject]
 
 
 class _Http(stripe.HTTPClient):
@@ -63,20 +65,36 @@ class Api:
     def reading(self) -> Iterator[stripe.IssuingService]:
         """A read that Stripe refuses says nothing of any write."""
         try:
-            with self.writing() as issuing:
+            with self._calling() as issuing:
                 yield issuing
         except Rejected as rejection:
             raise Doubt(f"Stripe answered: {rejection}") from None
 
+    def write_once(
+        self,
+        work: Work,
+        step: str,
+        write: Write,
+        find: Callable[[], str | None],
+        look_for: str | None = None,
+    ) -> str:
+        """As `Work.once`. Gives the id of what was made or changed."""
+
+        def send(key: str) -> str:
+            with self._calling() as issuing:
+                return str(write(issuing, {"idempotency_key": key})["id"])
+
+        return work.once(step, send, find, key_lasts=_KEY_SECONDS, look_for=look_for)
+
+    def close(self) -> None:
+        self._http.close()
+
     @contextmanager
-    def writing(self) -> Iterator[stripe.IssuingService]:
+    def _calling(self) -> Iterator[stripe.IssuingService]:
         try:
             yield self._issuing
         except stripe.StripeError as error:
             raise _meaning(error) from None
-
-    def close(self) -> None:
-        self._http.close()
 
 
 def id_of(expandable: str | stripe.StripeObject | None) -> str | None:

@@ -10,7 +10,7 @@ from stripe.issuing import Card
 
 from lib.cards import is_frozen
 from recourse.connectors.records import Entry
-from recourse.connectors.stripe.api import KEY_SECONDS, Api, id_of
+from recourse.connectors.stripe.api import Api, id_of
 from recourse.connectors.stripe.charges import day
 from recourse.connectors.work import Work
 
@@ -54,32 +54,26 @@ class Cards:
         if status == "canceled":
             wanted["cancellation_reason"] = _WHY
 
-        def send(key: str) -> str:
-            with self._api.writing() as issuing:
-                return issuing.cards.update(card_id, wanted, {"idempotency_key": key}).id
-
         def find() -> str | None:
             return card_id if self._read(card_id).status == status else None
 
-        work.once("set status", send, find, key_lasts=KEY_SECONDS)
+        self._api.write_once(
+            work, "set status", lambda api, key: api.cards.update(card_id, wanted, key), find
+        )
 
     def _replace(self, work: Work, card_id: str) -> None:
         old = self._read(card_id)
-
-        def send(key: str) -> str:
-            with self._api.writing() as issuing:
-                return issuing.cards.create(_successor_of(old), {"idempotency_key": key}).id
 
         look_for = (
             "Stripe may or may not have made the new card. Look in its dashboard for one that"
             f" replaces the card ending {old.last4}."
         )
-        work.once(
+        self._api.write_once(
+            work,
             "replace",
-            send,
+            lambda api, key: api.cards.create(_successor_of(old), key),
             lambda: id_of(self._read(card_id).replaced_by),
-            key_lasts=KEY_SECONDS,
-            look_for=look_for,
+            look_for,
         )
 
     def _read(self, card_id: str) -> Card:

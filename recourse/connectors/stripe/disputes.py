@@ -8,12 +8,13 @@ from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from typing import Any
 
+from stripe import IssuingService, RequestOptions
 from stripe.issuing import Dispute
 
 from lib.minor_units import from_minor, to_minor
 from lib.records import Case
 from recourse.connectors.records import SUBMIT_DRAFT, Entry
-from recourse.connectors.stripe.api import KEY_SECONDS, Api, id_of
+from recourse.connectors.stripe.api import Api, id_of
 from recourse.connectors.stripe.charges import day
 from recourse.connectors.work import Rejected, Work
 from recourse.settings import Settings
@@ -100,12 +101,10 @@ class Disputes:
         }
         earlier = work.as_first_read("earlier", lambda: self._withdrawn_draft(case.subject_id))
 
-        def send(key: str) -> str:
-            with self._api.writing() as issuing:
-                if earlier:
-                    return issuing.disputes.update(earlier, wanted, {"idempotency_key": key}).id
-                about = wanted | {"transaction": case.subject_id}
-                return issuing.disputes.create(about, {"idempotency_key": key}).id
+        def write(api: IssuingService, key: RequestOptions) -> Dispute:
+            if earlier:
+                return api.disputes.update(earlier, wanted, key)
+            return api.disputes.create(wanted | {"transaction": case.subject_id}, key)
 
         def find() -> str | None:
             made = (d.id for d in self._of(case.subject_id) if _marked(d, "recourse_write", tag))
@@ -115,8 +114,7 @@ class Disputes:
             "Stripe may or may not have this dispute. Look in its dashboard for one on the"
             f" transaction {case.subject_id} with {case.reference} in its metadata."
         )
-        guard = None if earlier else look_for
-        return work.once("draft", send, find, key_lasts=KEY_SECONDS, look_for=guard)
+        return self._api.write_once(work, "draft", write, find, None if earlier else look_for)
 
     def _withdrawn_draft(self, transaction_id: str) -> str:
         if not (held := self._of(transaction_id)):
@@ -154,22 +152,16 @@ class Disputes:
             "metadata": {"recourse_state": state, "recourse_write": tag},
         }
 
-        def send(key: str) -> str:
-            with self._api.writing() as issuing:
-                return issuing.disputes.update(dispute_id, wanted, {"idempotency_key": key}).id
-
         def find() -> str | None:
             return dispute_id if _marked(self._read(dispute_id), "recourse_write", tag) else None
 
-        work.once("rewrite", send, find, key_lasts=KEY_SECONDS)
+        self._api.write_once(
+            work, "rewrite", lambda api, key: api.disputes.update(dispute_id, wanted, key), find
+        )
 
     def _submit(self, work: Work, entry: Entry) -> Entry:
         """Stripe submits a dispute only once. If it wants more evidence, staff take over."""
         dispute_id = entry.vendor_id
-
-        def send(key: str) -> str:
-            with self._api.writing() as issuing:
-                return issuing.disputes.submit(dispute_id, None, {"idempotency_key": key}).id
 
         def find() -> str | None:
             is_draft = self._read(dispute_id).status in ("unsubmitted", "expired")
@@ -177,7 +169,12 @@ class Disputes:
 
         if entry.case.details["submission"] != "submitted":
             try:
-                work.once("submit", send, find, key_lasts=KEY_SECONDS)
+                self._api.write_once(
+                    work,
+                    "submit",
+                    lambda api, key: api.disputes.submit(dispute_id, None, key),
+                    find,
+                )
             except Rejected:
                 return as_it_stands(entry.having(submission="review"), self._read(dispute_id))
         return entry.having(submission="submitted")
