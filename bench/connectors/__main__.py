@@ -24,10 +24,8 @@ _RUNS: dict[str, tuple[dict[str, Any], ...]] = {
 
 
 def _figures(vendor: str, filings: int, seed: int) -> dict[str, Any]:
-    totals, postgres = (
-        Counter(dict.fromkeys(FAULTS, 0)),
-        os.environ.get("RECOURSE_TEST_DATABASE_URL"),
-    )
+    totals = Counter(dict.fromkeys(FAULTS, 0))
+    postgres = os.environ.get("RECOURSE_TEST_DATABASE_URL")
     for settings in _RUNS[vendor]:
         with scratch_schema(postgres) if postgres else nullcontext() as url:
             counts = drill(vendor, -(-filings // len(_RUNS[vendor])), seed, url, **settings)

@@ -56,7 +56,8 @@ class Feed:
         since = turns[0].at if len(turns) == TURNS_SHOWN else 0
         entries = sorted([*_of_turns(turns), *between], key=lambda entry: entry.at)
         entries = [_with_references(entry, filed) for entry in entries if entry.at >= since]
-        return [self._with_buttons(entry, entry is last_word(entries)) for entry in entries]
+        last = last_word(entries)
+        return [self._with_buttons(entry, entry is last) for entry in entries]
 
     def add_in(
         self, connection: sa.Connection, visitor: Visitor, customer_id: str | None, entry: Entry

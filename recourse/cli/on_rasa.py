@@ -37,10 +37,8 @@ def serve_on_rasa(settings: Settings, host: str, port: int, *, inspector: bool) 
     with stopping_cleanly(), listen(host, port + 1) as desk, started(settings) as runtime:
         announce(*parts_in_use(runtime, on_rasa=True, bundled=not settings.case_service))
         launcher.train_if_needed(runtime.settings)
-        url, arguments = (
-            address(host, port),
-            launcher.run_arguments(host, port, inspector=inspector),
-        )
+        url = address(host, port)
+        arguments = launcher.run_arguments(host, port, inspector=inspector)
         near = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
         relay = Relay(address(near, port), runtime.settings.channel_token)
         with (

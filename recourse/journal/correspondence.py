@@ -33,7 +33,6 @@ class Taken(RecourseError):
 
     def __init__(self, owner: str) -> None:
         super().__init__(f"{owner} has taken this ticket")
-        self.owner = owner
 
 
 class Correspondence:

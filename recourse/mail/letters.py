@@ -29,11 +29,9 @@ class Letter:
 
 class Letters:
     def __init__(self, runtime: Runtime, domain: Domain) -> None:
-        self._journal, self._cases, self._settings = (
-            runtime.journal,
-            runtime.cases,
-            runtime.settings,
-        )
+        self._journal = runtime.journal
+        self._cases = runtime.cases
+        self._settings = runtime.settings
         self._domain, self._teller = domain, Teller(runtime.settings)
 
     def about(self, event: Mapping[str, Any]) -> Letter | None:
@@ -47,10 +45,8 @@ class Letters:
         if not attempts or not (account := self._cases.account(attempts[0].filing.customer_id)):
             return None
         attempts.sort(key=lambda attempt: attempt.created_at)
-        line, references = (
-            attempts[0].filing.kind.line,
-            [a.reference for a in attempts if a.reference],
-        )
+        line = attempts[0].filing.kind.line
+        references = [a.reference for a in attempts if a.reference]
         paragraphs = [text for attempt in attempts for text in self._outcome(attempt, account)]
         subject = "utter_mail_receipt_subject" if references else "utter_mail_refusal_subject"
         title = self._domain.say(subject, brand=self._settings.brand(line), references=references)
@@ -87,11 +83,9 @@ class Letters:
         if note is None or ticket is None:
             return None
         account = self._cases.account(ticket.customer_id) if ticket.customer_id else None
-        to, say, reference = (
-            account.customer if account else None,
-            self._domain.say,
-            ticket.reference,
-        )
+        to = account.customer if account else None
+        say = self._domain.say
+        reference = ticket.reference
         paragraphs = [say("utter_mail_reply", name=note.author, reference=reference), note.text]
         if account and data["subject_id"]:
             made = self._teller.exception(account, ticket.line, data["subject_id"])

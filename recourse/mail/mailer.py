@@ -30,10 +30,8 @@ class Mailer:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._journal = runtime, runtime.journal
-        self._url, self._sender = (
-            runtime.settings.smtp_url,
-            mailbox(runtime.settings.mail_from or ""),
-        )
+        self._url = runtime.settings.smtp_url
+        self._sender = mailbox(runtime.settings.mail_from or "")
 
     def step(self) -> bool:
         """Works on one email that is due. False if there was none."""

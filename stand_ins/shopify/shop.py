@@ -217,9 +217,7 @@ class Shop:
         """Loose, as Shopify's is: a term finds whatever holds it."""
 
         def search(_: object, query: str = "", **page: Any) -> Record:
-            terms = [term.casefold() for term in re.findall(r'\w+:"((?:[^"\\]|\\.)*)"', query)] or [
-                ""
-            ]
+            terms = re.findall(r'\w+:"((?:[^"\\]|\\.)*)"', query.casefold()) or [""]
             found = [r for r in self.every(kind) if any(t in text_of(r).casefold() for t in terms)]
             return connection(found)(_, **page)
 

@@ -48,10 +48,8 @@ def location(name: str) -> Column:
 _OPTIONS = tuple(
     _some(f"Option{n} {part}", default="") for n in (1, 2, 3) for part in ("Name", "Value")
 )
-_HANDLE, _TITLE = (
-    Column("Handle", lower_case, stand_ins=("URL handle",)),
-    Column("Title", text, "heading"),
-)
+_HANDLE = Column("Handle", lower_case, stand_ins=("URL handle",))
+_TITLE = Column("Title", text, "heading")
 
 SHOPIFY_ORDERS = Table(
     "items",

@@ -88,10 +88,8 @@ class _Field:
 
     def __init__(self, source: Source, column: Column) -> None:
         self._source, self._hints, self._surveyed = source, source.sheet.hints, False
-        self._at, self._value = (
-            source.positions.get(column.name),
-            source.values.get(column.name, ""),
-        )
+        self._at = source.positions.get(column.name)
+        self._value = source.values.get(column.name, "")
         heading = "" if self._at is None else source.header[self._at]
         self.is_money = column.read in (numbers.amount, numbers.price)
         self._is_price = column.read is numbers.price

@@ -33,10 +33,8 @@ _FAULTS = {
 
 @routes.get("/cases")
 def list_cases(visit: Reading, q: Search = "", before: Search = "") -> Response:
-    listing, pages = (
-        case_lists.search(visit.runtime, q, before),
-        visit.runtime.cases.can("directory"),
-    )
+    listing = case_lists.search(visit.runtime, q, before)
+    pages = visit.runtime.cases.can("directory")
     return visit.page(
         "cases.html", section="cases", q=q, listing=listing, before=before, pages=pages
     )

@@ -62,10 +62,8 @@ def queue_as_csv(visit: Reading, name: str) -> Response:
 def search(visit: Reading, q: Search = "", page: int = 1, filings_page: int = 1) -> Response:
     journal = visit.runtime.journal
     found = queries.find(journal.database, q)
-    tickets, filings = (
-        queries.page_of(found.tickets, page),
-        queries.page_of(found.filings, filings_page),
-    )
+    tickets = queries.page_of(found.tickets, page)
+    filings = queries.page_of(found.filings, filings_page)
     references = [row.case_reference for row in tickets.rows] + [a.reference for a in filings.rows]
     return visit.page(
         "search.html",
