@@ -44,6 +44,7 @@ class Exchange:
     answer: Answer
     detail: str
     retry_after: float = 0
+    needs_staff: bool = False  # `detail` then says where a person must look.
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,11 @@ class _Reply:
         return found.error if (found := self._explained()) else None
 
     @property
-    def summary(self) -> str:
+    def where_to_look(self) -> str | None:
         found = self._explained() if self.status == 503 else None
         if found and found.error == "needs_staff" and sense.is_text(found.detail):
             return found.detail
-        return f"HTTP {self.status}"
+        return None
 
     def _explained(self) -> Problem | None:
         try:
@@ -237,7 +238,9 @@ def _settled(
     as_listed: Callable[[Case], Case],
 ) -> Exchange:
     """A definite answer needs the right status, a body that parses, and this filing's case."""
-    detail, pending = reply.summary, Answer("pending", key, effects=None)
+    detail, pending = f"HTTP {reply.status}", Answer("pending", key, effects=None)
+    if where_to_look := reply.where_to_look:
+        return Exchange(pending, where_to_look, reply.retry_after, needs_staff=True)
     if reply.status not in definite:
         return Exchange(pending, detail, reply.retry_after)
     try:

@@ -14,6 +14,7 @@ from recourse.desk.queries import Rows
 from recourse.journal import Journal
 from recourse.journal.attachments import Attachment
 from recourse.journal.attempt import Attempt
+from recourse.journal.attempts import NEEDS_STAFF
 from recourse.journal.correspondence import REPLIED
 from recourse.journal.deadlines import Deadlines, Schedule
 from recourse.journal.schema import exchanges, ticket_notes, tickets
@@ -45,6 +46,15 @@ class Dossier:
     rest_of_group: Sequence[Attempt]
     schedule: Schedule | None
     unheard: int
+
+    @property
+    def where_to_look(self) -> str | None:
+        """What the case service asks a person to check, until one has, or the filing settles."""
+        if self.attempt is None or self.attempt.state != "pending":
+            return None
+        # A time-out in between says nothing either way.
+        told = [run[-1] for run in self.timeline if run[-1].outcome not in (None, "pending")]
+        return told[-1].text if told and told[-1].outcome == NEEDS_STAFF else None
 
     @property
     def customer(self) -> dict[str, str | None]:

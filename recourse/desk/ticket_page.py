@@ -52,7 +52,6 @@ def page(visit: Visit, about: Ticket | Attempt, status: int = 200, **values: Any
     journal = visit.runtime.journal
     ticket = ticket_named(visit, about.reference) if isinstance(about, Ticket) else None
     attempt = filing_named(visit, about.digest) if about.digest else None
-    is_pending = attempt and attempt.state == "pending"
     known = {
         # Before the dossier, so that it is never newer than what the page shows.
         "last_said": journal.correspondence.latest_from_customer(_key(about)),
@@ -63,7 +62,7 @@ def page(visit: Visit, about: Ticket | Attempt, status: int = 200, **values: Any
         "worth": _worth(visit, attempt) if attempt and attempt.authority.held else None,
         "seen": journal.followed.last_seen([attempt.reference] if attempt else []),
         "sends_email": visit.runtime.settings.sends_email,
-        "can_release": is_pending and visit.runtime.cases.can("releases"),
+        "can_release": attempt and visit.runtime.cases.can("releases"),
         "can_except": ticket and ticket.customer_id and visit.runtime.cases.can("exceptions"),
     }
     return visit.page("dossier.html", status, **known | values)

@@ -28,6 +28,7 @@ from recourse.journal.schema import attempts, exchanges, tickets
 from recourse.journal.tickets import ASSISTANT, Note, Ticket, Tickets
 
 FIRST_CHECK_SECONDS = 0.5
+NEEDS_STAFF = "needs_staff"
 
 Consented = tuple[Filing, Authority]
 
@@ -145,9 +146,10 @@ class Attempts:
         """Logs a write or lookup. True if its answer is what settled the attempt."""
         answer, now = exchange.answer, self._clock()
         entry = {"digest": attempt.digest, "at": now, "actor": actor, "operation": operation}
+        outcome = NEEDS_STAFF if exchange.needs_staff else answer.status
         with self._database.write(lock=attempt.matter().key) as connection:
             connection.execute(
-                _INSERT_EXCHANGE, entry | {"outcome": answer.status, "detail": exchange.detail}
+                _INSERT_EXCHANGE, entry | {"outcome": outcome, "detail": exchange.detail}
             )
             if exchange.retry_after:
                 wait = {"of": attempt.digest, "until": now + exchange.retry_after}

@@ -1,5 +1,6 @@
 """Each connector as a team meets it: its settings, `check-service`, a conversation and the desk."""
 
+import re
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -92,10 +93,21 @@ async def test_a_return_in_doubt_is_not_confirmed_and_the_desk_says_where_to_loo
     (ticket,) = bot.tickets()
     with staff_of(bot) as asha:
         page = words_on(asha.act(f"/desk/tickets/{ticket.reference}/resend"))
-        assert "Shopify may or may not have this return" in page
+        assert re.search(
+            r"Shopify may or may not have this return\. [^.]+\. It never arrived", page
+        )
         page = words_on(asha.act(f"/desk/tickets/{ticket.reference}/never-arrived"))
         assert "may still arrive" in page
     assert shopify.calls.count("CreateReturn") == 1
+
+
+async def test_a_return_that_was_only_turned_away_asks_nobody_to_look(connected):
+    bot, shopify = await connected("shopify")
+    shopify.plan("CreateReturn", *["busy"] * 1000)
+    assert "not confirmed yet" in await bot.say(demo.HINTS["shopify"], "yes")
+    with staff_of(bot) as asha:
+        page = words_on(asha.act(f"/desk/tickets/{bot.tickets()[0].reference}/look-up"))
+    assert ("Resend, same key" in page, "It never arrived" in page) == (True, False)
 
 
 async def test_a_dispute_is_reviewed_submitted_and_then_only_staff_hear_a_withdrawal(connected):
