@@ -62,13 +62,14 @@ def fault_in(name: str, text: str, ours: Mapping[str, str], lines: Collection[Li
     try:
         template = _template(text)
         # A second wording is said with the values of the first.
-        models = [ours[name], ours.get(name.removesuffix(_AGAIN), "")]
-        uses = _uses(template, models, ours.values())
-        cases = _cases(ours[name], template, uses)
+        twin = ours.get(name.removesuffix(_AGAIN), "") if name.endswith(_AGAIN) else ""
+        uses = _uses(template, [ours[name], twin], ours.values())
+        tried = _samples(uses)
+        cases = _cases(ours[name], template, tried)
     except _Refusal as refusal:
         return str(refusal)
     optional = _COURTESIES if "bank" in lines else _COURTESIES | _FOR_A_BANK
-    faults = _faults(cases, uses, optional, _sayable(models, uses))
+    faults = _faults(cases, uses, optional, _sayable(cases, twin, tried))
     if name.startswith(READ_BACK_PREFIX):
         return next(faults, None) or next(_read_back_faults(cases, uses), None)
     return next(faults, None)
@@ -127,13 +128,16 @@ def _is_counted(name: str, domain: Iterable[str]) -> bool:
     return any(value[-1] == name and use.is_a_number for value, use in uses)
 
 
-def _cases(ours: str, theirs: str, uses: Mapping[Value, Use]) -> list[_Case]:
+def _samples(uses: Mapping[Value, Use]) -> list[Sample]:
     try:
-        found = list(samples(uses))
+        return list(samples(uses))
     except TooManySamples:
         raise _Refusal(f"it has over {MOST_SAMPLES} cases, which is too many to check") from None
+
+
+def _cases(ours: str, theirs: str, tried: Sequence[Sample]) -> list[_Case]:
     cases = []
-    for sample in found:
+    for sample in tried:
         try:
             said = sample.said_by(ours)
         except FAILURES:
@@ -155,14 +159,13 @@ def _plainly(error: Exception) -> str:
     return str(error)
 
 
-def _sayable(models: Sequence[str], uses: Mapping[Value, Use]) -> set[Value]:
+def _sayable(cases: Sequence[_Case], twin: str, tried: Sequence[Sample]) -> set[Value]:
     """The others only choose between words, and would be said as "True" or "not_made"."""
-    said = set()
-    for sample in samples(uses):
-        for model in dict.fromkeys(models):
-            with suppress(*FAILURES):
-                said |= {sample.marks[mark] for mark in _marks(sample.said_by(model), sample)}
-    return said
+    said = [(case.ours, case.sample) for case in cases]
+    for sample in tried if twin else ():
+        with suppress(*FAILURES):
+            said.append((sample.said_by(twin), sample))
+    return {sample.marks[mark] for text, sample in said for mark in _marks(text, sample)}
 
 
 def _marks(text: str, sample: Sample) -> set[str]:
