@@ -7,14 +7,14 @@ from recourse.case_service.app import create_app
 from recourse.case_service.importing import Hints, load
 from recourse.case_service.schema import SCHEMA
 from recourse.case_service.store import CaseStore
-from recourse.database import Database
 from tests.case_service.harness import BOOK, NOW, TOKEN, Caller
 from tests.support.served import served
+from tests.support.stores import open_store
 
 
 @pytest.fixture
 def empty(tmp_path, database_url):
-    with closing(Database.open(SCHEMA, tmp_path / "state", database_url)) as database:
+    with closing(open_store(SCHEMA, tmp_path / "state", database_url)) as database:
         yield database
 
 

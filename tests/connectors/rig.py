@@ -14,11 +14,11 @@ from recourse.connectors.connector import Connector
 from recourse.connectors.schema import SCHEMA
 from recourse.connectors.shopify.api import number
 from recourse.connectors.vendors import vendor_for
-from recourse.database import Database
 from recourse.settings import Settings
 from stand_ins import demo
 from stand_ins.shopify import ShopifyStandIn
 from stand_ins.stripe import StripeStandIn
+from tests.support.stores import open_store
 
 HOUR, DAY = 3600, 86400
 
@@ -34,7 +34,7 @@ class Rig:
         stack.enter_context(self.stand_in.serving())
         self.settings = Settings(state=state, **self.stand_in.settings() | settings)
         self.vendor = stack.enter_context(closing(vendor_for(self.settings)))
-        database = Database.open(SCHEMA, state, self.settings.database_url)
+        database = open_store(SCHEMA, state, self.settings.database_url)
         stack.callback(database.close)
         self.connector = Connector(self.vendor, database, self.settings, self.clock)
 

@@ -15,12 +15,12 @@ from recourse.case_service.client import CaseClient
 from recourse.case_service.contract import SUBMISSION
 from recourse.case_service.demo import load_accounts
 from recourse.case_service.store import CaseStore
-from recourse.database import Database
 from recourse.journal import Journal, schema
 from recourse.journal.attempt import Authority
 from recourse.journal.reconciler import Reconciler
 from recourse.journal.service import JournalledService
 from recourse.settings import Settings
+from tests.support.stores import open_store
 
 PRIYA, CHARGE, SHIRT = "NB-CUST-4820", "NB-TXN-3140", "WS-21288-1"
 ACCOUNTS = {a.customer.customer_id: a for a in demo.accounts(demo.TRACE_TIME.date())}
@@ -98,7 +98,7 @@ class Rig:
             database.close()
 
     def _open(self, which):
-        self._opened.append(Database.open(which, self._state, self._url))
+        self._opened.append(open_store(which, self._state, self._url))
         return self._opened[-1]
 
     def _carry(self, request):

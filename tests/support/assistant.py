@@ -10,12 +10,17 @@ import pytest
 from lib import demo
 from recourse import runtime
 from recourse.assistant import Assistant
+from recourse.case_service.schema import SCHEMA as CASES
 from recourse.hosting import with_case_service
+from recourse.journal.schema import SCHEMA as JOURNAL
 from recourse.journal.schema import tickets
 from recourse.secrets import with_secrets
 from recourse.settings import Settings
 from tests.support.mail import mail_server
 from tests.support.site import open_site
+from tests.support.stores import lay_store
+
+pytest_plugins = ["tests.support.thrift"]
 
 PRIYA = "I am Priya Raghunathan, born 17 August 1991."
 
@@ -61,6 +66,10 @@ class Harness:
 
 @asynccontextmanager
 async def running_assistant(settings):
+    if not settings.database_url:
+        lay_store(JOURNAL, settings.state)
+        if not (settings.case_service or settings.connector):
+            lay_store(CASES, settings.state)
     with (
         with_case_service(with_secrets(settings)) as complete,
         closing(runtime.Runtime.open(complete)) as wiring,

@@ -18,7 +18,6 @@ from recourse.case_service.client import CaseClient
 from recourse.case_service.demo import load_demo
 from recourse.case_service.store import CaseStore
 from recourse.channel.envelope import Sealer
-from recourse.database import Database
 from recourse.desk import create_router
 from recourse.journal import Journal
 from recourse.journal.attempt import Authority
@@ -29,6 +28,7 @@ from recourse.journal.tickets import ASSISTANT, CUSTOMER, Matter, Note
 from recourse.runtime import Runtime
 from recourse.settings import Settings
 from tests.support.served import served
+from tests.support.stores import open_store
 
 DESK_TOKEN, SERVICE_TOKEN = "the-desk-token-of-a-test", "the-service-token-of-a-test"
 PRIYA, DANIEL = "NB-CUST-4820", "NB-CUST-5177"
@@ -51,7 +51,7 @@ def open_journal(state, database_url=None, policy=None, **settings):
     settings = Settings(state=state, database_url=database_url, desk_token=DESK_TOKEN, **settings)
     if policy:
         vars(settings)["policy"] = policy
-    with closing(Database.open(SCHEMA, state, database_url)) as database:
+    with closing(open_store(SCHEMA, state, database_url)) as database:
         yield Journal(database, settings, Clock())
 
 
@@ -60,7 +60,7 @@ class Service:
 
     def __init__(self, state):
         with ExitStack() as stack:
-            database = stack.enter_context(closing(Database.open(service_schema.SCHEMA, state)))
+            database = stack.enter_context(closing(open_store(service_schema.SCHEMA, state)))
             load_demo(database, TRACE_TIME.date())
             self.store = CaseStore(database, Settings().policy, lambda: TRACE_TIME)
             url = stack.enter_context(served(create_app(self.store, SERVICE_TOKEN)))

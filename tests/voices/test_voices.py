@@ -12,11 +12,11 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-import yaml
 
 from recourse.case_service.importing import Hints, load
 from recourse.case_service.schema import SCHEMA
 from recourse.database import Database
+from recourse.project import read_yaml
 from recourse.settings import Settings
 from tests.support.assistant import running_assistant
 
@@ -30,7 +30,7 @@ SUBJECT = {
 SCRIPTS = [
     pytest.param(script, id=f"{path.stem}/{name}")
     for path in sorted(HERE.glob("conversations/*.yml"))
-    for name, script in yaml.safe_load(path.read_text(encoding="utf-8")).items()
+    for name, script in read_yaml(path).items()
 ]
 
 
