@@ -63,8 +63,10 @@ test: validate setup ## Validate, then run every test that needs no browser or s
 	@echo "Tests marked browser or speech are deselected here; make test-all runs them."
 	$(BIN)/pytest -n auto -m "not browser and not speech" $(ARGS)
 
-test-all: test with-speech ## Also run the tests in Chromium and through local speech
-	$(BIN)/pytest -m "browser or speech" $(ARGS)
+# Speech runs in real time, so its tests have the machine to themselves.
+test-all: validate setup with-speech ## Also run the tests in Chromium and through local speech
+	$(BIN)/pytest -n auto -m "not speech" $(ARGS)
+	$(BIN)/pytest -m speech $(ARGS)
 
 test-rasa: for-engine ## Run the conversation tests on Rasa, and compare (needs RASA_LICENSE)
 	@$(BIN)/recourse test-rasa
