@@ -1,5 +1,6 @@
 """Each connector as a team meets it: its settings, `check-service`, a conversation and the desk."""
 
+import re
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -12,7 +13,6 @@ from recourse.journal import watcher
 from recourse.settings import Settings
 from recourse.state import as_demo, locate
 from stand_ins import demo
-from stand_ins.__main__ import stocked
 from tests.support.desk import desk_at, words_on
 from tests.support.served import served
 
@@ -24,7 +24,7 @@ async def connected(start_assistant):
     with ExitStack() as stack:
 
         async def start(vendor, **settings):
-            stack.enter_context((stand_in := stocked(vendor, restore_rate=1e6)).serving())
+            stack.enter_context((stand_in := demo.stocked(vendor, restore_rate=1e6)).serving())
             given = {"demo": False, "as_of": None, "service_timeout": 10, "watch_minutes": 1e-9}
             return await start_assistant(**given | stand_in.settings() | settings), stand_in
 
@@ -93,10 +93,21 @@ async def test_a_return_in_doubt_is_not_confirmed_and_the_desk_says_where_to_loo
     (ticket,) = bot.tickets()
     with staff_of(bot) as asha:
         page = words_on(asha.act(f"/desk/tickets/{ticket.reference}/resend"))
-        assert "Shopify may or may not have this return" in page
+        assert re.search(
+            r"Shopify may or may not have this return\. [^.]+\. It never arrived", page
+        )
         page = words_on(asha.act(f"/desk/tickets/{ticket.reference}/never-arrived"))
         assert "may still arrive" in page
     assert shopify.calls.count("CreateReturn") == 1
+
+
+async def test_a_return_that_was_only_turned_away_asks_nobody_to_look(connected):
+    bot, shopify = await connected("shopify")
+    shopify.plan("CreateReturn", *["busy"] * 1000)
+    assert "not confirmed yet" in await bot.say(demo.HINTS["shopify"], "yes")
+    with staff_of(bot) as asha:
+        page = words_on(asha.act(f"/desk/tickets/{bot.tickets()[0].reference}/look-up"))
+    assert ("Resend, same key" in page, "It never arrived" in page) == (True, False)
 
 
 async def test_a_dispute_is_reviewed_submitted_and_then_only_staff_hear_a_withdrawal(connected):
