@@ -1,7 +1,7 @@
 .DEFAULT_GOAL := help
 .PHONY: help setup env chat talk run inspect train tune validate test test-all test-rasa test-live \
 	lint bench bench-faults bench-voice demo-shopify demo-stripe drill-connectors reset \
-	installed with-rasa with-speech for-engine
+	installed with-rasa with-speech with-pipecat for-engine
 
 BIN := .venv/bin
 # A fresh machine has no uv, so one is installed into the checkout.
@@ -78,7 +78,7 @@ bench: setup ## Measure REST turns against a floor and under load, and the desk 
 bench-faults: installed ## Check the five promises in 100,000 simulated histories
 	$(BIN)/python -m bench.faults $(ARGS)
 
-bench-voice: setup with-speech ## Speak whole calls through the microphone socket
+bench-voice: setup with-speech with-pipecat ## Speak whole calls to the page, and to Pipecat
 	$(BIN)/python -m bench.voice $(ARGS)
 
 drill-connectors: setup ## File through each connector with lost replies, late writes and kills
@@ -98,6 +98,10 @@ with-rasa: installed
 
 with-speech: installed
 	@$(SYNC) --extra speech
+
+with-pipecat: installed
+	@[ -d .venv-pipecat ] || echo "Installing Pipecat into .venv-pipecat (about 850 MB) ..." >&2
+	@UV_PROJECT_ENVIRONMENT=.venv-pipecat $(SYNC) --only-group pipecat --python $(BIN)/python
 
 for-engine: installed
 	@if $(LICENSED); then $(MAKE) --no-print-directory with-rasa; fi
