@@ -1,1 +1,1 @@
-"""Whole spoken calls through the microphone page's socket, against a plain cascade."""
+"""Whole spoken calls through the microphone page's socket, against Pipecat and a plain cascade."""

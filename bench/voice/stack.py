@@ -9,8 +9,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -82,15 +82,25 @@ def _recourse(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
         return subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
 
 
+def _server(folder: Path, command: str) -> AbstractContextManager[str]:
+    def launch(port: int) -> subprocess.Popen[bytes]:
+        return _recourse(folder, command, "--port", str(port), "--as-of", _AS_OF)
+
+    return serving(command, launch, folder / _LOG)
+
+
 @contextmanager
-def _server(folder: Path, command: str) -> Iterator[str]:
+def serving(
+    title: str, launch: Callable[[int], subprocess.Popen[bytes]], log: Path
+) -> Iterator[str]:
+    """Launches a server on a free port, and gives its address once /health answers."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
-    with _recourse(folder, command, "--port", str(port), "--as-of", _AS_OF) as process:
+    with launch(port) as process:
         try:
             if not _comes_up(url, process):
-                raise RuntimeError(f"{command} did not start:\n{(folder / _LOG).read_text()}")
+                raise RuntimeError(f"{title} did not start:\n{log.read_text()}")
             yield url
         finally:
             process.terminate()
