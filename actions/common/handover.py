@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from actions.common import telephone
 from actions.common.identity import Identity, contact_of, identity, name_of
 from actions.common.turn import Message, Turn
 from actions.common.visit import Focus
@@ -16,10 +17,9 @@ from lib.records import Customer
 from recourse.errors import ServiceUnavailable
 from recourse.journal.tickets import CUSTOMER, Matter, Note, Ticket, joined_contacts
 from recourse.understanding import topics
-from recourse.understanding.identity import spoken_name
 from recourse.understanding.topics import CONTACT_SLOT, IDENTITY_SLOTS
 
-_MESSAGES_QUOTED, _WORDS_OF_A_COURTESY = 3, 3
+_MESSAGES_QUOTED = 3
 
 
 def to_desk(
@@ -117,18 +117,19 @@ def _explains(message: Message) -> bool:
     reading = message.reading
     is_of_an_errand = message.answered not in ("", CONTACT_SLOT)
     says_why = reading.flows or reading.questions or any(r.said for r in reading.requests)
-    is_a_story = len(message.words.split()) > _WORDS_OF_A_COURTESY and not reading.signals
+    is_a_story = reading.length != "brief" and not reading.signals
     return bool(says_why or is_a_story) and not is_of_an_errand
 
 
 def _name_given(messages: Sequence[Message]) -> str | None:
-    return next(filter(None, (spoken_name(message.text) for message in reversed(messages))), None)
+    return next(filter(None, (message.reading.name for message in reversed(messages))), None)
 
 
 def escalate_block(turn: Turn, topic: str = "unblocked_card") -> None:
     """For a block that could not even be sent."""
     warn_of_unblocked_card(turn)
     add_to_matter(turn, replace(matter_of(turn, topic, "bank", "unblocked_card"), urgent=True))
+    telephone.put_through(turn)
 
 
 def warn_of_unblocked_card(turn: Turn) -> None:
@@ -169,7 +170,8 @@ def contacts_given(turn: Turn) -> str | None:
         # An order number or a postcode may look like a phone number.
         if message is turn.latest or not (message.answered in IDENTITY_SLOTS or message.orders)
     )
-    return joined_contacts(turn.slots.get("caller_contact"), *offers)
+    calling_from = turn.latest.envelope.caller_number
+    return joined_contacts(turn.slots.get("caller_contact"), *offers, calling_from)
 
 
 def likely_line(turn: Turn) -> Line:
@@ -189,7 +191,9 @@ def likely_line(turn: Turn) -> Line:
         with suppress(ServiceUnavailable):
             account = turn.account(signed_in)
             return "shop" if account.items and not account.cards else "bank"
-    return next((line for line in lines if turn.slots.get(f"{line}_identity")), lines[0])
+    verified = [line for line in lines if turn.slots.get(f"{line}_identity")]
+    leaning = [line for line in lines if line == turn.latest.reading.leaning]
+    return (leaning or verified or lines)[0]
 
 
 def _customer(turn: Turn, who: Identity | None, *, reachable: bool) -> Customer | None:

@@ -18,6 +18,7 @@ from recourse.understanding.redaction.pieces import redact
 from recourse.understanding.searching.consulting import Consultation, may_ask
 from recourse.understanding.searching.index import Index
 from recourse.understanding.topics import ADDITION_SLOT, CONTACT_SLOT, IDENTITY_SLOTS
+from recourse.understanding.values.references import is_a_reference
 
 _ASIDES = ("wants_reference", "wants_repeat", "wants_help")
 _ENDINGS = ("wants_person", "leaves")
@@ -78,9 +79,11 @@ class Interpreter:
         if situation.asked_slot or situation.follow_up:
             reading = _without_mere_remarks(reading)
         metrics.READINGS.labels(str(reading.sure and reading.reader == "local").lower()).inc()
-        flows = _flows(reading, topics.enabled(context.lines), said)
+        flows = _flows(reading, topics.enabled(context.lines))
         if situation.asked_slot:
             given = _with_question_open(reading, flows, situation, said)
+        elif situation.slots.get("text_offered_at") and _answers_the_offer(reading):
+            given = _starting(topics.TEXT_REFERENCE, *topics.answering(reading), *flows)
         elif (topic := situation.follow_up) and (
             answering := _after_a_follow_up(reading, flows, topic, said)
         ):
@@ -146,10 +149,19 @@ def _after_a_follow_up(
         alike |= {*topics.STATUS.values(), "block_card"}
         if {*flows} - alike or "takes_back" in signals:
             return None
-        return _starting(topics.TAKE_ANSWER, *answers, *_signalled(reading.signals, *_ENDINGS)[:1])
+        return _starting(topics.TAKE_ANSWER, *answers, *topics.signalled(signals, *_ENDINGS)[:1])
     is_something_else = answers or {*flows} - alike or signals - {"thanks"} or plainly_asks(text)
     only_thanks = signals and not any(request.said for request in reading.requests)
     return None if is_something_else or only_thanks else _starting(topics.TAKE_ANSWER)
+
+
+def _answers_the_offer(reading: TurnReading) -> bool:
+    """Of a text message. "No, not that one" is about the filing just before it."""
+    if "wants_person" in reading.signals:
+        return False
+    declines = reading.stance == "no" or {"takes_back", "refrains"} & set(reading.signals)
+    corrects = any(r.role == "excluded" and r.link for r in reading.requests) or _says_more(reading)
+    return reading.stance == "yes" or bool(declines and not (corrects or reading.flows))
 
 
 def _is_mere_courtesy(reading: TurnReading) -> bool:
@@ -158,14 +170,14 @@ def _is_mere_courtesy(reading: TurnReading) -> bool:
     return bool(courtesies & set(reading.signals)) and not says_more and reading.stance != "yes"
 
 
-def _flows(reading: TurnReading, enabled: Sequence[str], text: str) -> list[str]:
+def _flows(reading: TurnReading, enabled: Sequence[str]) -> list[str]:
     """Those that it asks for. A block is urgent, so it comes first."""
     flows = sorted((flow for flow in reading.flows if flow in enabled), key="block_card".__ne__)
-    codes = [code for mention in reading.mentions for code in mention.codes]
-    if topics.tickets_quoted(text, codes):  # The rest of what they say is for that ticket.
+    if reading.tickets:  # The rest of what they say is for that ticket.
         return [flow for flow in flows if flow == "block_card"] + [topics.LATEST_FILING]
+    codes = (code for mention in reading.mentions for code in mention.codes)
     only_asks = set(flows) <= {*topics.STATUS.values(), "order_status", "block_status"}
-    return [topics.LATEST_FILING] if only_asks and any(map(topics.is_a_reference, codes)) else flows
+    return [topics.LATEST_FILING] if only_asks and any(map(is_a_reference, codes)) else flows
 
 
 def _opening(
@@ -197,7 +209,7 @@ def _opening(
         # A change to an order opens a ticket with no read-back, so it is never guessed.
         fits = likely in (*topics.RETURN_FLOWS, "return_status", topics.LATEST_FILING)
         return _starting(likely if likely and fits else "order_status")
-    signalled = [flow for signal, flow in topics.OF_SIGNAL.items() if signal in signals]
+    signalled = topics.signalled(signals)
     takes_an_offer = reading.stance == "yes" and signalled == ["say_thanks"]
     if "takes_back" in signals or (signalled and not (takes_an_offer or _says_more(reading))):
         return _starting(signalled[0])
@@ -224,10 +236,10 @@ def _with_question_open(
 ) -> list[Command]:
     """A turn is the question's answer unless it is clearly something else."""
     slot, signals = situation.asked_slot or "", reading.signals
-    is_read_back = slot.endswith("_answer")
+    is_read_back = topics.is_a_read_back(slot)
     answer = commands.set_slot(slot, _verdict(reading) if is_read_back else text)
     if slot == CONTACT_SLOT:
-        moved_on = [*flows, *topics.answering(reading), *_signalled(signals, "wants_person")]
+        moved_on = [*flows, *topics.answering(reading), *topics.signalled(signals, "wants_person")]
         return [answer] if reading.contact or not moved_on else _instead(*moved_on)
     if slot == topics.CODE_SLOT or (slot == "guest_details" and "@" in (reading.contact or "")):
         # "The email never came" is about the code, and not about a parcel.
@@ -253,10 +265,10 @@ def _with_question_open(
         return [answer]
     if is_read_back and "leaves" in signals:
         return [answer]  # "That's it, thanks" may be a yes, and they must not leave thinking so.
-    if not goes_on and (ending := _signalled(signals, "takes_back", "leaves")):
+    if not goes_on and (ending := topics.signalled(signals, "takes_back", "leaves")):
         return _instead(*(others or ending[:1]))
     asides = [*topics.answering(reading), *others] or (
-        [] if _says_more(reading) else _signalled(signals, *_ASIDES)[:1]
+        [] if _says_more(reading) else topics.signalled(signals, *_ASIDES)[:1]
     )
     if not asides or (slot in IDENTITY_SLOTS and "introduces" in signals and not others):
         return [answer]
@@ -283,10 +295,6 @@ def _only_restates(flow: str, reading: TurnReading, slot: str) -> bool:
 
 def _verdict(reading: TurnReading) -> str:
     return reading.stance if reading.stance in ("yes", "no") else "other"
-
-
-def _signalled(signals: Sequence[str], *among: str) -> list[str]:
-    return [f for signal, f in topics.OF_SIGNAL.items() if signal in signals and signal in among]
 
 
 def _starting(*flows: str) -> list[Command]:

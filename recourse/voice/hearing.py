@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Protocol
 
+from recourse.voice.wanted import Wanted
+
 SAMPLE_RATE = 16_000
 
 
@@ -33,6 +35,14 @@ class Utterance:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """A recording's words. `finality` is the recogniser's odds that they end a sentence."""
+
+    text: str
+    finality: float = 0
+
+
+@dataclass(frozen=True)
 class TooLong:
     """The caller spoke past the limit, and that turn was dropped."""
 
@@ -40,6 +50,15 @@ class TooLong:
 Heard = SpeechStarted | Partial | Utterance | TooLong
 
 
+def anything() -> Wanted:
+    return Wanted.ANYTHING
+
+
 class Ears(Protocol):
-    async def listen(self, audio: AsyncIterator[bytes], report: Callable[[Heard], None]) -> None:
+    async def listen(
+        self,
+        audio: AsyncIterator[bytes],
+        report: Callable[[Heard], None],
+        wanted: Callable[[], Wanted] = ...,
+    ) -> None:
         """Reports on one call's audio until it ends. Raises `SpeechError` if it cannot go on."""

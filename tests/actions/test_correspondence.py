@@ -6,7 +6,6 @@ from lib import demo
 from recourse.journal import correspondence
 from recourse.journal.schema import outbox, ticket_notes
 from recourse.journal.tickets import Note
-from recourse.understanding.topics import tickets_quoted
 from tests.support.assistant import PRIYA
 from tests.support.desk import words_on
 
@@ -100,6 +99,14 @@ async def test_a_reply_is_told_on_the_next_turn_of_the_call_that_asked(bot, line
     assert (told.count(WORDS), told.endswith("I will pass it on.")) == (1, True)
 
 
+async def test_replies_are_looked_for_once_a_turn(bot, monkeypatch):
+    await bot.say(PRIYA, PERSON)
+    sought = []
+    monkeypatch.setattr(bot.journal.news, "of_ticket", lambda ticket: sought.append(ticket) or [])
+    await bot.say("I did not make the Nimbus Music charge.", "Yes.")
+    assert len(sought) == 2
+
+
 async def test_the_next_caller_in_a_conversation_is_not_put_on_the_last_ones_ticket(bot):
     daniel = "I am Daniel Okafor, born 2 March 1978."
     await bot.say(PERSON, PRIYA, "I am not Priya", PERSON, daniel)
@@ -131,9 +138,11 @@ async def test_a_stranger_hears_their_reply_by_its_reference(bot, quote):
     assert ("Leeds" in said(bot), len(bot.tickets())) == (True, 1)
 
 
-@pytest.mark.parametrize("digits", ["3740D8A2", "0BF9628F", "0329DCCD", "ABCDEFAB"])
-def test_a_spelled_reference_is_read_whole_wherever_its_letters_fall(digits):
-    assert tickets_quoted(f"Any news on {' '.join('NBDSK' + digits)}?", ()) == [digits]
+async def test_to_spell_a_reference_out_is_to_say_no_more_than_it(bot):
+    await bot.say(PERSON)
+    spelled = ", ".join(reply(bot, resolves=True).replace("-", ""))
+    assert WORDS in await bot.say(f"Any news on {spelled}?", sender="later")
+    assert bot.tickets()[0].resolved_at
 
 
 async def test_a_guest_hears_only_of_their_own_order(start_assistant):

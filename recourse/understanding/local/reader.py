@@ -17,7 +17,7 @@ from recourse.understanding.learning.features import is_negative, words_of
 from recourse.understanding.learning.model import Classifier
 from recourse.understanding.local import acts
 from recourse.understanding.local.clauses import Clause, split
-from recourse.understanding.local.details import details_in
+from recourse.understanding.local.details import details_in, gives_a_fact
 from recourse.understanding.local.mentions import (
     ARROW,
     count_in,
@@ -43,11 +43,14 @@ from recourse.understanding.local.parts import (
     WORTH_GUESSING,
     Part,
     guess_of,
+    leaning_of,
     reaches,
 )
 from recourse.understanding.local.questions import questions_in
 from recourse.understanding.reading import (
+    EXCHANGES,
     Context,
+    Length,
     Reason,
     Records,
     Remedy,
@@ -61,15 +64,16 @@ from recourse.understanding.redaction.card_secrets import REMOVED
 from recourse.understanding.searching.choosing import best_fit
 from recourse.understanding.topics import IDENTITY_SLOTS
 from recourse.understanding.values import find_contacts
+from recourse.understanding.values.codes import ticket_numbers, with_references_joined
 from recourse.understanding.values.slips import as_meant
 
 MAX_CHARACTERS = 2000
 
-_EXCHANGES = ("exchange", "size_up", "size_down", "same_again")
 _UNTOLD = (acts.EXCLUDE, "yes", "no", "wait", *COURTESIES)
 _ASKING_NOTHING = (acts.BACKGROUND, *acts.TOPICS, *COURTESIES, "wait", "refrain")
 _COMPLAINING = (*topics.FILE.values(), "amend_return", "order_status")
 _ABOUT_A_RECORD = ("charge_question", "item_question", "stock_question")
+_WORDS_OF_A_COURTESY, _WORDS_OF_QUOTING, _WORDS_OF_ASKING = 3, 5, 10
 _LONG_STORY, _HALF_A_YES = 32, 0.25
 _WORD = re.compile(r"[A-Za-z]{5,}")
 # A slip in one of these hides the whole request.
@@ -114,8 +118,13 @@ class LocalReader:
 
     def read_now(self, text: str, context: Context) -> TurnReading:
         text = text[:MAX_CHARACTERS]
-        words = _BULLET.sub(_as_spoken, without_identity(text).replace(REMOVED, "")).strip()
-        introduces = BIRTH_DATE in text or (not words and spoken_name(text) is not None)
+        own, name = without_identity(text), spoken_name(text)
+        reading = self._meaning(text, own, name, context)
+        return replace(reading, name=name, tickets=(*ticket_numbers(text),), length=_length_of(own))
+
+    def _meaning(self, text: str, own: str, name: str | None, context: Context) -> TurnReading:
+        words = _BULLET.sub(_as_spoken, own.replace(REMOVED, "")).strip()
+        introduces = BIRTH_DATE in text or (not words and name is not None)
         opening: tuple[Signal, ...] = ("introduces",) if introduces else ()
         if not words or (REMOVED in text and not words_of(words)):
             return TurnReading(signals=opening or (() if REMOVED in text else ("greets",)))
@@ -143,7 +152,10 @@ class LocalReader:
             guess=None if flows else guess_of(whole),
             confidence=round(max(whole.chance, min(part.chance for part in parts)), 2),
             details=details_in(whole, parts, flows),
+            leaning=leaning_of(whole) if whole.act == "talk_to_desk" else None,
         )
+        if context.follow_up and reading.facts:
+            reading = _as_an_answer(reading, parts)
         if context.follow_up == "return_reason":
             reading = _as_a_reason(reading, whole)
         if reading.reason == "wrong_amount" and _only_disowns(reading, parts):
@@ -151,8 +163,16 @@ class LocalReader:
         return replace(reading, stance=_stance(whole, parts, reading, context))
 
     def _part(self, clause: Clause, context: Context) -> Part:
-        beliefs = self._classifier.believe(_WORD.sub(_spelt_rightly, clause.text))
+        plain = _WORD.sub(_spelt_rightly, with_references_joined(clause.text))
+        beliefs = self._classifier.believe(plain)
         return Part(clause, beliefs, acts.in_context(beliefs.acts, context))
+
+
+def _length_of(words: str) -> Length:
+    count = len(with_references_joined(words).split())
+    if count > (_WORDS_OF_ASKING if "?" in words else _WORDS_OF_QUOTING):
+        return "long"
+    return "short" if count > _WORDS_OF_A_COURTESY else "brief"
 
 
 def _as_spoken(bullet: re.Match[str]) -> str:
@@ -179,6 +199,13 @@ def _with_stories_apart(
     return whole, [
         part if asked else story for part, story, asked in zip(parts, told, asks, strict=True)
     ]
+
+
+def _as_an_answer(reading: TurnReading, parts: Sequence[Part]) -> TurnReading:
+    """An answer may sound final. To take leave as well, it needs a clause that gives no fact."""
+    if any(part.act == "say_goodbye" and not gives_a_fact(part) for part in parts):
+        return reading
+    return replace(reading, signals=tuple(s for s in reading.signals if s != "leaves"))
 
 
 def _as_a_reason(reading: TurnReading, whole: Part) -> TurnReading:
@@ -312,7 +339,7 @@ def _with_pronouns_resolved(requests: Sequence[Request]) -> list[Request]:
             settled[at + 1] = replace(after, role="story", reason=None, said="")
         elif before.role == "excluded" and _THAT_IS.match(words):
             settled[at + 1] = replace(after, said="")
-        elif before.remedy == "keep" and after.remedy in _EXCHANGES and words.startswith("but "):
+        elif before.remedy == "keep" and after.remedy in EXCHANGES and words.startswith("but "):
             settled[at] = replace(before, role="wanted", remedy=None)
             settled[at + 1] = replace(after, link=None)
         elif before.role == "excluded" and after.role == "wanted" and _BUT_IT.match(words):
@@ -377,7 +404,7 @@ def _request(part: Part, flow: str | None, asks: bool, context: Context) -> Requ
         reason=_reason(part),
         remedy=remedy,
         condition=part.tag("condition"),
-        replacement=replacement_in(text) if remedy in _EXCHANGES else "",
+        replacement=replacement_in(text) if remedy in EXCHANGES else "",
     )
 
 
