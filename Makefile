@@ -109,7 +109,7 @@ with-phone: installed
 	@$(SYNC) --extra phone
 
 with-pipecat: installed
-	@[ -d .venv-pipecat ] || echo "Installing Pipecat into .venv-pipecat (about 850 MB) ..." >&2
+	@[ -d .venv-pipecat ] || echo "Installing Pipecat into .venv-pipecat (about 500 MB) ..." >&2
 	@UV_PROJECT_ENVIRONMENT=.venv-pipecat $(SYNC) --only-group pipecat --python $(BIN)/python
 
 for-engine: installed

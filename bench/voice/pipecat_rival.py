@@ -1,10 +1,12 @@
-"""Starts the Pipecat bot in its own environment, on its own store, and replays calls to it."""
+"""Starts the Pipecat bot in its own process, on its own store, and replays calls to it."""
 
 from __future__ import annotations
 
 import asyncio
 import os
 import subprocess
+import sys
+import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,7 +23,8 @@ from recourse.voice.local.models import piper_file, whisper_folder
 from recourse.voice.settings import VoiceSettings
 
 _ROOT = Path(__file__).parents[2]
-_PYTHON = _ROOT / ".venv-pipecat" / "bin" / "python"
+# These go ahead of ours: the bot gets the versions that Pipecat pins, and our own speech stack.
+_PACKAGES = sysconfig.get_path("purelib", "venv", {"base": _ROOT / ".venv-pipecat"})
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Pipecat:
 @contextmanager
 def running_pipecat() -> Iterator[Pipecat]:
     """It has taken one call already, so that nothing is loaded while it is timed."""
-    if not _PYTHON.exists():
+    if not Path(_PACKAGES).is_dir():
         raise SystemExit("Pipecat is not installed. Run `make bench-voice`, or pass --no-rivals.")
     choice = VoiceSettings.from_env()
     whisper, piper = whisper_folder(choice.whisper_model), piper_file(choice.piper_voice)
@@ -50,11 +53,11 @@ def running_pipecat() -> Iterator[Pipecat]:
 
         def launch(port: int) -> subprocess.Popen[bytes]:
             arguments = [str(port), assistant.url, whisper.resolve(), piper.resolve()]
-            command = [_PYTHON, "-m", "bench.voice.pipecat_bot", *arguments]
+            command = [sys.executable, "-m", "bench.voice.pipecat_bot", *arguments]
             return subprocess.Popen(
                 [*map(str, command), *assistant.vocabulary()],
                 cwd=_ROOT,
-                env={"LOGURU_LEVEL": "WARNING", **os.environ},
+                env={"LOGURU_LEVEL": "WARNING", **os.environ, "PYTHONPATH": _PACKAGES},
                 stdout=log,
                 stderr=log,
             )

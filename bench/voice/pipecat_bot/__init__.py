@@ -1,1 +1,1 @@
-"""A Pipecat bot with our recogniser, assistant and voice. It runs in .venv-pipecat."""
+"""A Pipecat bot with our recogniser, assistant and voice. It needs .venv-pipecat."""
