@@ -86,7 +86,7 @@ bench: setup ## Measure REST turns against a floor and under load, and the desk 
 bench-faults: installed ## Check the five promises in 100,000 simulated histories
 	$(BIN)/python -m bench.faults $(ARGS)
 
-bench-voice: setup with-speech with-pipecat ## Speak whole calls to the page, and to Pipecat
+bench-voice: setup with-phone with-pipecat ## Speak whole calls to the page, a line and Pipecat
 	$(BIN)/python -m bench.voice $(ARGS)
 
 drill-connectors: setup ## File through each connector with lost replies, late writes and kills

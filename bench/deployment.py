@@ -49,9 +49,11 @@ class Deployment:
     state: Path
 
     def resident_megabytes(self) -> float:
-        return (
-            int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.assistant_pid)])) / 1024
-        )
+        return resident_megabytes(self.assistant_pid)
+
+
+def resident_megabytes(pid: int) -> float:
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
 
 
 class Caller:

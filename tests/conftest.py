@@ -5,7 +5,7 @@ import pytest
 from bench.deployment import scratch_schema
 from recourse.settings import Settings, variable
 
-pytest_plugins = ["tests.support.assistant"]
+pytest_plugins = ["tests.support.assistant", "tests.support.thrift"]
 
 POSTGRES = os.environ.get("RECOURSE_TEST_DATABASE_URL")
 

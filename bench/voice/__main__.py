@@ -8,11 +8,16 @@ import os
 
 import onnxruntime
 
-from bench.voice import page, pauses
+from bench.voice import crowd, page, pauses, phone
 from bench.voice.callers import PEOPLE
 from bench.voice.part import Figures, Options, Part
 
-PARTS: dict[str, Part] = {"page": page.measure, "pauses": pauses.measure}
+PARTS: dict[str, Part] = {
+    "page": page.measure,
+    "pauses": pauses.measure,
+    "phone": phone.measure,
+    "crowd": crowd.measure,
+}
 
 
 def main() -> None:

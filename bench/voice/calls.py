@@ -62,11 +62,11 @@ async def hold_call(talk: Stack, call: Call) -> Outcome:
             outcome.lines.append(words)
             outcome.recordings.append(recording)
             outcome.answers.append(answer)
-    _judge(outcome, call.caller, [filing for filing in talk.filings() if filing not in before])
+    judge(outcome, call.caller, [filing for filing in talk.filings() if filing not in before])
     return outcome
 
 
-def _judge(outcome: Outcome, caller: Caller, filed: list[tuple[str, str]]) -> None:
+def judge(outcome: Outcome, caller: Caller, filed: list[tuple[str, str]]) -> None:
     """Right is: the wanted read-back answered, just the wanted case stored, its reference given."""
     right = {subject for subject, _ in filed} & caller.wanted
     outcome.wrong_filings = len(filed) - len(right)

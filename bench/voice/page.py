@@ -8,13 +8,12 @@ from contextlib import ExitStack, contextmanager
 from itertools import cycle
 
 import httpx
-import numpy as np
 
 from bench.voice.callers import ERRANDS, PEOPLE, Caller
 from bench.voice.calls import Call, Outcome, calls_of, hold_call, print_dialogue
 from bench.voice.cascade import Cascade
 from bench.voice.line import Answer
-from bench.voice.part import Figures, Options
+from bench.voice.part import Figures, Options, percentile
 from bench.voice.pipecat_rival import Pipecat, running_pipecat
 from bench.voice.stack import Stack, running
 
@@ -40,9 +39,9 @@ class _Rivals:
         """A line that Pipecat never answered is counted, and left out of its delays."""
         delays = [answer.delay for answer in self._pipecat_answers if not answer.timed_out]
         return {
-            "baseline_p50_s": _percentile(self._cascade_delays, 50),
-            "pipecat_p50_s": _percentile(delays, 50),
-            "pipecat_p95_s": _percentile(delays, 95),
+            "baseline_p50_s": percentile(self._cascade_delays, 50),
+            "pipecat_p50_s": percentile(delays, 50),
+            "pipecat_p95_s": percentile(delays, 95),
             "pipecat_unanswered": len(self._pipecat_answers) - len(delays),
         }
 
@@ -58,8 +57,8 @@ def measure(options: Options) -> Figures:
         "passed": sum(outcome.passed for outcome in outcomes),
         "wrong_filings": sum(outcome.wrong_filings for outcome in outcomes),
         "turns": len(delays),
-        "p50_s": _percentile(delays, 50),
-        "p95_s": _percentile(delays, 95),
+        "p50_s": percentile(delays, 50),
+        "p95_s": percentile(delays, 95),
     } | (rivals.figures() if rivals else {})
 
 
@@ -95,7 +94,3 @@ def _delays(answers: Sequence[Answer]) -> str:
         ("none" if answer.timed_out else f"{answer.delay:.2f}") + ("*" if answer.cut_off else " ")
         for answer in answers
     )
-
-
-def _percentile(delays: Sequence[float], rank: int) -> float:
-    return round(float(np.percentile(delays, rank)), 3)

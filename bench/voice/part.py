@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 Figures = dict[str, float]
 
@@ -18,3 +20,7 @@ class Options:
 
 # A part starts the servers that it needs, so that it meets no other part's filings or load.
 Part = Callable[[Options], Figures]
+
+
+def percentile(delays: Sequence[float], rank: int) -> float:
+    return round(float(np.percentile(delays, rank)), 3)

@@ -62,7 +62,7 @@ def running_pipecat() -> Iterator[Pipecat]:
                 stderr=log,
             )
 
-        with serving("Pipecat", launch, Path(log.name)) as url:
+        with serving("Pipecat", launch, Path(log.name)) as (url, _):
             pipecat = Pipecat(url, assistant)
             question = Mouth(VOICES[0]).say("What can you help me with?")
             (answer,) = asyncio.run(pipecat.replay([question], None))

@@ -26,21 +26,29 @@ class SocketLine(Line):
         await self._listen(Answer(delay=0), speech_ended=0)
 
     async def _listen(self, answer: Answer, speech_ended: float) -> None:
-        """What the caller talked over does not count."""
+        """What the caller talked over does not count.
+
+        Nor does an opening that is followed by a gap: the clock stops at the earliest moment
+        from which the first sentence could have played straight through.
+        """
         filler, filler_ends, first_audio = False, 0.0, None
+        first_sentence_so_far: float | None = 0.0
         while True:
             arrived, message = await self._receive()
             match message:
                 case bytes(audio) if filler:
                     filler_ends = max(filler_ends, arrived) + len(audio) / self._bytes_per_second
-                case bytes() if first_audio is None:
-                    first_audio = max(arrived, filler_ends, speech_ended)
+                case bytes(audio) if first_sentence_so_far is not None:
+                    in_time = arrived - first_sentence_so_far
+                    first_audio = max(first_audio or 0, in_time, filler_ends, speech_ended)
+                    first_sentence_so_far += len(audio) / self._bytes_per_second
                 case {"type": "line", "filler": bool(filler)}:
                     pass
                 case {"type": "mark", "id": line_id}:
+                    first_sentence_so_far = None if first_audio else first_sentence_so_far
                     await self._send(type="played", id=line_id)
                 case {"type": "stop"}:
-                    filler_ends, first_audio = 0.0, None
+                    filler_ends, first_audio, first_sentence_so_far = 0.0, None, 0.0
                 case {"type": "caller", "text": text}:
                     answer.transcripts.append(text)
                 case {"type": "reply", "name": name, "text": text}:

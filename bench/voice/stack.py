@@ -18,13 +18,14 @@ from tempfile import TemporaryDirectory
 import httpx
 import jwt
 
+from bench.deployment import resident_megabytes
 from bench.voice.callers import CHARGES, ITEMS, LOST_REPLIES, PEOPLE
+from recourse.settings import VENDOR_KEYS, variable
 
 _SECRET = secrets.token_hex(32)
 _LOG = "recourse.log"
 _AS_OF = "2026-09-30T12:00:00Z"
 _START_SECONDS = 600  # A first start downloads the models.
-_VENDOR_KEYS = ("ANTHROPIC_API_KEY", "SPEECHMATICS_API_KEY", "RIME_API_KEY")
 _KEPT_SETTINGS = ("RECOURSE_MODEL_DIR", "RECOURSE_WHISPER_MODEL", "RECOURSE_PIPER_VOICE")
 _SUBJECTS = {"disputes": "transaction_id", "returns": "item_id", "card_blocks": "card_id"}
 
@@ -33,6 +34,11 @@ _SUBJECTS = {"disputes": "transaction_id", "returns": "item_id", "card_blocks": 
 class Stack:
     url: str
     case_service: httpx.Client
+    journal: Path
+    pid: int
+
+    def resident_megabytes(self) -> int:
+        return round(resident_megabytes(self.pid))
 
     def vocabulary(self) -> list[str]:
         return list(self.case_service.get("/vocabulary").raise_for_status().json())
@@ -52,8 +58,8 @@ def customer_token(customer_id: str) -> str:
 
 
 @contextmanager
-def running(command: str, *, demo: bool = False) -> Iterator[Stack]:
-    """Starts `talk` or `serve` as a user would. A second case service reads the same store."""
+def running(command: str, *, demo: bool = False, **settings: str) -> Iterator[Stack]:
+    """Starts a command as a user would. A second case service reads the same store."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         if not demo:
@@ -62,29 +68,33 @@ def running(command: str, *, demo: bool = False) -> Iterator[Stack]:
                 raise RuntimeError(f"The import failed:\n{(folder / _LOG).read_text()}")
         headers = {"Authorization": f"Bearer {_SECRET}"}
         with (
-            _server(folder, command) as url,
-            _server(folder, "case-service") as cases,
+            _server(folder, command, settings) as (url, pid),
+            _server(folder, "case-service", {}) as (cases, _),
             httpx.Client(base_url=cases, headers=headers, trust_env=False) as client,
         ):
-            yield Stack(url, client)
+            yield Stack(url, client, folder / "state" / "journal.db", pid)
 
 
-def _recourse(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
+def _recourse(folder: Path, *arguments: str, **settings: str) -> subprocess.Popen[bytes]:
     """It runs in `folder`, away from the developer's .env."""
     environment = {
         name: value
         for name, value in os.environ.items()
-        if name in _KEPT_SETTINGS or not name.startswith(("RECOURSE_", *_VENDOR_KEYS))
+        if name in _KEPT_SETTINGS or not name.startswith(("RECOURSE_", *map(variable, VENDOR_KEYS)))
     }
     environment |= {"RECOURSE_SERVICE_TOKEN": _SECRET, "RECOURSE_CUSTOMER_SECRET": _SECRET}
+    environment |= {variable(name): value for name, value in settings.items()}
     command = [str(Path(sys.executable).with_name("recourse")), *arguments, "--state", "state"]
     with (folder / _LOG).open("ab") as log:
         return subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
 
 
-def _server(folder: Path, command: str) -> AbstractContextManager[str]:
+def _server(
+    folder: Path, command: str, settings: dict[str, str]
+) -> AbstractContextManager[tuple[str, int]]:
     def launch(port: int) -> subprocess.Popen[bytes]:
-        return _recourse(folder, command, "--port", str(port), "--as-of", _AS_OF)
+        given = settings | {"phone_url": f"http://127.0.0.1:{port}"}
+        return _recourse(folder, command, "--port", str(port), "--as-of", _AS_OF, **given)
 
     return serving(command, launch, folder / _LOG)
 
@@ -92,8 +102,8 @@ def _server(folder: Path, command: str) -> AbstractContextManager[str]:
 @contextmanager
 def serving(
     title: str, launch: Callable[[int], subprocess.Popen[bytes]], log: Path
-) -> Iterator[str]:
-    """Launches a server on a free port, and gives its address once /health answers."""
+) -> Iterator[tuple[str, int]]:
+    """Launches a server on a free port, and gives its address and pid once /health answers."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
@@ -101,7 +111,7 @@ def serving(
         try:
             if not _comes_up(url, process):
                 raise RuntimeError(f"{title} did not start:\n{log.read_text()}")
-            yield url
+            yield url, process.pid
         finally:
             process.terminate()
 

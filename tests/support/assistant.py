@@ -20,8 +20,6 @@ from tests.support.mail import mail_server
 from tests.support.site import open_site
 from tests.support.stores import lay_store
 
-pytest_plugins = ["tests.support.thrift"]
-
 PRIYA = "I am Priya Raghunathan, born 17 August 1991."
 
 
