@@ -27,7 +27,7 @@ def measure(options: Options) -> Figures:
     limits = {"max_calls": str(max(CROWDS)), "sms_from": ""}
     with (
         (twilio := TwilioStandIn()).serving(),
-        running("phone", **twilio.settings() | limits) as phone,
+        running("phone", twilio.settings() | limits) as phone,
     ):
         for crowd in CROWDS:
             delays = asyncio.run(_ring_together(phone, crowd, script))

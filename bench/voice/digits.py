@@ -1,4 +1,4 @@
-"""Plays recordings of five digits down a telephone line, each as the answer to "which postcode?"."""
+"""Plays recordings of five digits down a telephone line, each as a postcode."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def main() -> None:
         "folder", type=Path, help="mono 16-bit WAV files, and clips.csv with `file` and `digits`"
     )
     folder = parser.parse_args().folder
-    with (twilio := TwilioStandIn()).serving(), running("phone", **twilio.settings()) as phone:
+    with (twilio := TwilioStandIn()).serving(), running("phone", twilio.settings()) as phone:
         verdicts = asyncio.run(_play_all(phone, folder))
     print(f"{sum(verdicts)} of {len(verdicts)} were heard rightly.")
 

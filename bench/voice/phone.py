@@ -74,7 +74,7 @@ class _TelephoneCaller:
 
 
 def measure(options: Options) -> Figures:
-    with (twilio := TwilioStandIn()).serving(), running("phone", **twilio.settings()) as phone:
+    with (twilio := TwilioStandIn()).serving(), running("phone", twilio.settings()) as phone:
         outcomes, delays = asyncio.run(_hold_calls(phone, twilio, options))
         megabytes = phone.resident_megabytes()
     return {

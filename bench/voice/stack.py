@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +58,9 @@ def customer_token(customer_id: str) -> str:
 
 
 @contextmanager
-def running(command: str, *, demo: bool = False, **settings: str) -> Iterator[Stack]:
+def running(
+    command: str, settings: Mapping[str, str] = {}, *, demo: bool = False
+) -> Iterator[Stack]:
     """Starts a command as a user would. A second case service reads the same store."""
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -90,10 +92,10 @@ def _recourse(folder: Path, *arguments: str, **settings: str) -> subprocess.Pope
 
 
 def _server(
-    folder: Path, command: str, settings: dict[str, str]
+    folder: Path, command: str, settings: Mapping[str, str]
 ) -> AbstractContextManager[tuple[str, int]]:
     def launch(port: int) -> subprocess.Popen[bytes]:
-        given = settings | {"phone_url": f"http://127.0.0.1:{port}"}
+        given = {**settings, "phone_url": f"http://127.0.0.1:{port}"}
         return _recourse(folder, command, "--port", str(port), "--as-of", _AS_OF, **given)
 
     return serving(command, launch, folder / _LOG)

@@ -33,12 +33,14 @@ class Recording:
         async def names():
             return ["Kiln Cafe"]
 
-        async def transcribe(pcm, names):
-            self.transcribed.append((pcm, names))
+        async def transcribe(pcm, names, before):
+            self.transcribed.append((pcm, names, before))
             return Draft(self.texts.pop(0), finality=1)
 
         ears = EndpointingEars(loudness_detector, transcribe, names, max_seconds=5)
-        await ears.listen(microphone(), lambda event: self.heard.append((event, self.seconds)))
+        await ears.listen(
+            microphone(), lambda e: self.heard.append((e, self.seconds)), lambda: Wanted.YES_OR_NO
+        )
         return [event for event, _ in self.heard if not isinstance(event, Partial)]
 
 
@@ -109,10 +111,26 @@ async def test_speech_after_a_pause_joins_the_same_turn(pause):
     recording = Recording("Yes.", "Yes, but not that one.")
     audio = silence(0.2) + sound(0.4) + silence(pause) + sound(1) + silence(1.4)
     assert await recording.play(audio) == [SpeechStarted(), Utterance("Yes, but not that one.")]
-    pcm, names = recording.transcribed[-1]
+    pcm, names, _ = recording.transcribed[-1]
     assert audio.startswith(pcm)
     assert pcm.count(1) == audio.count(1)
     assert names == ["Kiln Cafe"]
+
+
+async def test_only_the_last_phrase_is_left_to_read_when_a_long_turn_ends():
+    recording = Recording("No, the garage,", "not the cafe at all.")
+    heard = await recording.play(sound(2) + silence(0.2) + sound(1.5) + silence(1))
+    assert heard[-1] == Utterance("No, the garage, not the cafe at all.")
+    pcm, _, before = recording.transcribed[-1]
+    assert (pcm.count(1), before) == (len(sound(1.5)), "No, the garage,")
+
+
+@pytest.mark.parametrize("last_phrase", ["go ahead and file it.", ""])
+async def test_a_yes_or_a_lost_phrase_is_read_again_in_one_piece(last_phrase):
+    recording = Recording("Yes,", last_phrase, whole := "Yes, but do not file it.")
+    audio = sound(2) + silence(0.2) + sound(1.5) + silence(1.5)
+    assert await recording.play(audio) == [SpeechStarted(), Utterance(whole)]
+    assert recording.transcribed[-1][0].count(1) == audio.count(1)
 
 
 async def test_a_turn_says_when_it_began():

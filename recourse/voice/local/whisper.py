@@ -24,7 +24,7 @@ from recourse.voice.local.pcm import Samples, to_samples
 from recourse.voice.local.threads import THREADS
 
 _FULL_WINDOW_SECONDS = 30
-_SHORT_WINDOW_SECONDS = 10
+_SHORT_WINDOW_SECONDS = 8
 _MARGIN_SECONDS = 2
 _FEATURES_PER_SECOND = 100
 # Whisper's own thresholds for a failed decoding and for a recording without speech.
@@ -53,9 +53,12 @@ class Whisper:
     async def transcribe(self, pcm: bytes, names: Sequence[str]) -> str:
         return (await self.recognise(pcm, names)).text
 
-    async def recognise(self, pcm: bytes, names: Sequence[str]) -> Draft:
-        """In steps, so that a draft which the caller has talked past soon frees the worker."""
-        samples, hotwords, draft = to_samples(pcm), _hotwords(names), None
+    async def recognise(self, pcm: bytes, names: Sequence[str], before: str = "") -> Draft:
+        """`before` is what the caller said just ahead of this recording.
+
+        In steps, so that a draft which the caller has talked past soon frees the worker.
+        """
+        samples, hotwords, draft = to_samples(pcm), f"{_hotwords(names)} {before}".strip(), None
         seconds = len(samples) / SAMPLE_RATE
         window = max(_SHORT_WINDOW_SECONDS, math.ceil(seconds) + _MARGIN_SECONDS)
         step = partial(asyncio.get_running_loop().run_in_executor, self._worker)
