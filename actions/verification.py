@@ -32,6 +32,7 @@ from recourse.case_service.contract import is_order
 from recourse.channel.identity import verified_on
 from recourse.journal.lockouts import Keys
 from recourse.understanding.identity import could_be_same_name, name_matches, spoken_name
+from recourse.understanding.identity.keyed import keyed_forms, on_the_keypad
 from recourse.understanding.identity.name_keys import keys_matching, keys_of, keys_resembling
 from recourse.understanding.redaction import birth_date_in_parts, with_year_corrected
 from recourse.understanding.topics import CODE_SLOT, IDENTITY_SLOTS
@@ -184,12 +185,15 @@ class VerifyCaller(Verification):
             # A bare answer is a name only if a name is what is missing, or was just rejected.
             text = message.with_birth_piece
             said = spoken_name(text, asked=asked and (name is None or born is not None))
-            if message.birth_date and name and " " in name and said and " " not in said:
+            is_one_word = said and " " not in said and said in text  # Spelled out, it may be two.
+            if message.birth_date and name and " " in name and is_one_word:
                 said = None  # In "sorry, typo: 3 May 1970", the full name stands.
+            name = None if said and name and name.isdecimal() else name
             one_word_each = name and said and " " not in name and " " not in said and said != name
             name = f"{name} {said}" if one_word_each else said or name
             if asked and name and " " not in name and not said:
                 name = " ".join(filter(None, (name, spoken_name(text, asked=True))))
+            name = message.envelope.keyed_name or name
             in_pieces = (asked or message.birth_piece) and not message.birth_date
             parts = [*parts, message.birth_piece or text][-3:] if in_pieces else []
             pieced = (
@@ -202,20 +206,27 @@ class VerifyCaller(Verification):
 
     def find(self, turn: Turn, who: str, proof: str) -> Identity | None:
         born_then = turn.runtime.cases.born_on(date.fromisoformat(proof))
-        return _only(turn, [c for c in born_then if name_matches(who, c.first_name, c.last_name)])
+        return _only(turn, [customer for customer in born_then if _names(customer, who)])
 
     def judge(self, turn: Turn, who: str, found: Identity | None) -> str:
-        customer = found.customer if found else None
-        theirs = keys_matching(customer.first_name, customer.last_name) if customer else ()
+        """Spoken and keyed guesses share one count."""
+        customer, keyed = found.customer if found else None, on_the_keypad(who)
+        names = (customer.first_name, customer.last_name) if customer else None
+        theirs = keys_matching(*names) | keyed_forms(*names) if names else ()
         return turn.journal.lockouts.judge(
             self.line,
             who,
-            lambda earlier: could_be_same_name(earlier, who),
-            (lambda earlier: name_matches(earlier, customer.first_name, customer.last_name))
-            if customer
-            else None,
-            Keys(keys_of, keys_resembling(who), theirs),
+            lambda earlier: could_be_same_name(earlier, who) or on_the_keypad(earlier) == keyed,
+            partial(_names, customer) if customer else None,
+            Keys(lambda c: {*keys_of(c), on_the_keypad(c)}, {*keys_resembling(who), keyed}, theirs),
         )
+
+
+def _names(customer: Customer, who: str) -> bool:
+    """A name that is keyed, or spelled in one breath, has no gap in it."""
+    names = customer.first_name, customer.last_name
+    is_run_together = " " not in who and on_the_keypad(who) in keyed_forms(*names)
+    return is_run_together or name_matches(who, *names)
 
 
 class VerifyGuest(Verification):

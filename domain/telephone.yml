@@ -62,8 +62,10 @@ responses:
         reference.
       metadata: {template: jinja}
 
-  utter_spell_your_name:
-    - text: You can spell your name, letter by letter.
+  utter_keys_for_name:
+    - text: >-
+        You can spell your first and last name aloud, or key them in with one press for each
+        letter, and then press the hash key.
   utter_keys_for_birth_date:
     - text: >-
         You can also key in your date of birth as eight digits,
@@ -71,8 +73,8 @@ responses:
       metadata: {template: jinja}
   utter_keys_for_name_and_birth:
     - text: >-
-        You can spell your name, letter by letter. You can also key in your date of birth as eight
-        digits, {{ 'day' if about.day_first else 'month' }} first, and press the hash key.
+        You can also use the keypad. Begin with your date of birth as eight digits,
+        {{ 'day' if about.day_first else 'month' }} first, and press the hash key.
       metadata: {template: jinja}
   utter_keys_for_order:
     - text: You can also key in the digits of the order number, and press the hash key.

@@ -12,6 +12,7 @@ from bench.voice.handset import are_keys, ring
 from bench.voice.part import Figures, Options, percentile
 from bench.voice.stack import Stack, running
 from recourse.phone.keypad import HINTS
+from recourse.understanding.identity.keyed import on_the_keypad
 from recourse.voice.responses import READ_BACK_PREFIX
 from recourse.voice.wanted import Wanted
 from recourse.voice.wording import codes_in
@@ -67,10 +68,9 @@ class _TelephoneCaller:
 
     def _identity_again(self) -> str:
         person, (_, asked) = self.caller.person, self.question
-        if "name" not in asked:
-            return f"{person.born:%d%m%Y}#"
-        spelled = ". ".join(", ".join(part.upper()) for part in person.name.split())
-        return f"My name is {person.name}. {spelled.replace('A', 'eigh')}."
+        halves = {"name": on_the_keypad(person.name), "birth": f"{person.born:%d%m%Y}"}
+        self.pending = [f"{digits}#" for half, digits in halves.items() if half in asked]
+        return self.pending.pop()
 
 
 def measure(options: Options) -> Figures:

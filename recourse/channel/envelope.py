@@ -28,6 +28,7 @@ class Envelope:
     by_telephone: bool = False
     # Anybody can make a network show any number, so it is a contact and never a proof.
     caller_number: str | None = None
+    keyed_name: str | None = None
 
 
 class Sealer:

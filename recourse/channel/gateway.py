@@ -145,6 +145,7 @@ class Gateway:
             *(customer_id, redacted.birth_date, heard, redacted.birth_piece, incoming.spoken, code),
             by_telephone=incoming.by_telephone,
             caller_number=incoming.caller_number,
+            keyed_name=incoming.keyed_name,
         )
         metadata = self._sealer.seal(conversation.conversation_id, envelope)
         admitted = Admitted(

@@ -30,6 +30,7 @@ class Incoming:
     spoken: bool = False
     by_telephone: bool = False
     caller_number: str | None = None
+    keyed_name: str | None = None
 
 
 def authorize(settings: Settings, peer: str, authorization: str | None) -> None:

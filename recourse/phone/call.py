@@ -21,6 +21,7 @@ KEY_SECONDS = 4.0
 _GOODBYES = ("utter_goodbye", "utter_goodbye_again")
 _NOT_CAUGHT = ("utter_not_caught", "utter_not_caught_again")
 _PUTTING_THROUGH = "utter_putting_you_through"
+_NO_MATCH = "utter_details_do_not_match"
 _ZERO_HINT = "utter_keys_for_a_person"
 
 
@@ -48,7 +49,8 @@ class TelephoneCall(Call):
         self._day_first = day_first
         self._hinted: set[str] = set()
         self._digits = ""
-        self._keyed_order = ""
+        self._first_half, self._second_half = "", Wanted.ANYTHING
+        self._keyed_name: str | None = None
         self._keying: asyncio.TimerHandle | None = None
         self._keying_began_at = 0.0
         self._sound_is_open = self._sound_is_a_key = False
@@ -81,20 +83,23 @@ class TelephoneCall(Call):
         self._digits, self._keying = "", None
 
     def _wanted(self) -> Wanted:
-        return Wanted.POSTCODE if self._keyed_order else super()._wanted()
+        return self._second_half if self._first_half else super()._wanted()
 
     def _take_entry(self) -> None:
         digits, wanted = self._digits, self._wanted()
         self._stop_keying()
         words = keypad.in_words(digits, wanted) if digits else ""
-        if wanted is Wanted.ORDER_AND_POSTCODE and digits not in ("", "0"):
-            # By itself it would be judged beside the postcode that was misheard, as one more guess.
-            self._keyed_order, self._caller_speaking = words, False
+        if wanted in keypad.SECOND_HALF and digits not in ("", "0"):
+            # By itself it would be judged beside the half that was misheard, as one more guess.
+            self._first_half, self._second_half = words, keypad.SECOND_HALF[wanted]
+            self._caller_speaking = False
             self._script.move_on()
-            self._say_aside(keypad.HINTS[Wanted.POSTCODE])
+            self._say_aside(keypad.HINTS[self._second_half])
             self._settle()
         else:
+            self._keyed_name = keypad.name_in(digits, wanted)
             super()._on_heard(Utterance(words, self._keying_began_at))
+            self._keyed_name = None
 
     def _on_heard(self, heard: Heard) -> None:
         """A key's tone can reach the ears too. Nothing interrupts a transfer."""
@@ -106,9 +111,10 @@ class TelephoneCall(Call):
         if not (is_a_key or isinstance(self.ending, Transfer)):
             super()._on_heard(heard)
 
-    def _take_callers_turn(self, text: str, heard_question: bool) -> None:
-        order, self._keyed_order, self.ending = self._keyed_order, "", None
-        super()._take_callers_turn(f"{order} {text}".lstrip(), heard_question)
+    def _take_turn(self, turn: Incoming) -> None:
+        text = f"{self._first_half} {turn.text}".lstrip()
+        self._first_half, self.ending = "", None
+        super()._take_turn(replace(turn, text=text, keyed_name=self._keyed_name))
 
     def _on_step(self, step: tracing.Step) -> None:
         if step.outcome == tracing.PUT_THROUGH:
@@ -122,7 +128,7 @@ class TelephoneCall(Call):
             replies, self.ending = replies[:told], replace(self.ending, unsaid=replies[told:])
         elif last.name in _GOODBYES and self._unanswered == 1:
             self.ending = Goodbye()
-        elif self._is_asked_again(last):
+        elif self._is_asked_again(last) or _NO_MATCH in names:
             replies = [*replies[:-1], *self._hint(wanted_by(last)), last]
         elif {*names} & {*_NOT_CAUGHT}:
             replies = [*replies[:-1], *self._hint(Wanted.ANYTHING), last]

@@ -6,7 +6,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from recourse.assistant import Assistant, Reply
@@ -43,12 +43,6 @@ logger = logging.getLogger(__name__)
 Send = Callable[[dict[str, Any] | bytes], None]
 
 
-@dataclass(frozen=True)
-class _Turn:
-    text: str
-    heard_question: bool
-
-
 class Call:
     """`caller` is what the channel vouches for. Its text is not used."""
 
@@ -64,7 +58,7 @@ class Call:
         self._question: Reply | None = None
         self._script = Script()
         self._audio: asyncio.Queue[bytes | None] = asyncio.Queue(_MAX_WAITING_CHUNKS)
-        self._turns: asyncio.Queue[_Turn | None] = asyncio.Queue()
+        self._turns: asyncio.Queue[Incoming | None] = asyncio.Queue()
         self._unanswered = 0
         self._caller_speaking = False
         self._caller_cut_in = False
@@ -78,7 +72,7 @@ class Call:
         self._silences = self._misses = 0
 
     def greet(self) -> None:
-        self._take_turn(_Turn("/session_start", heard_question=True))
+        self._take_turn(replace(self.caller, text="/session_start"))
 
     def resume(self, replies: Sequence[Reply] = ()) -> None:
         """In place of a greeting. No read-back from before counts as heard."""
@@ -193,16 +187,16 @@ class Call:
             self._say_aside("utter_too_many_messages")
             return
         self._send({"type": "caller", "text": remove_card_secrets(text)})
-        self._take_turn(_Turn(text, heard_question))
+        self._take_turn(replace(self.caller, text=text, heard_question=heard_question))
 
-    def _take_turn(self, turn: _Turn) -> None:
+    def _take_turn(self, turn: Incoming) -> None:
         self._script.move_on()
         self._unanswered += 1
         self._silences = self._misses = 0
         self._turns.put_nowait(turn)
         self._settle()
 
-    async def _answer(self, turn: _Turn) -> None:
+    async def _answer(self, turn: Incoming) -> None:
         filler = asyncio.get_running_loop().call_later(ONE_MOMENT_SECONDS, self._fill_the_wait)
         replies = await self._converse(turn)
         filler.cancel()
@@ -218,16 +212,15 @@ class Call:
         self._script.add_replies(replies)
         self._question = replies[-1] if replies else self._question
 
-    async def _converse(self, turn: _Turn) -> list[Reply]:
+    async def _converse(self, turn: Incoming) -> list[Reply]:
         loop = asyncio.get_running_loop()
 
         def pass_on(step: Step) -> None:
             loop.call_soon_threadsafe(self._on_step, step)
 
-        message = replace(self.caller, text=turn.text, heard_question=turn.heard_question)
         try:
             with listening(pass_on):
-                return await self._assistant.receive(message)
+                return await self._assistant.receive(turn)
         except MessageRefused as refusal:
             self._say_aside(_REFUSALS.get(refusal.status, "utter_not_caught"))
         except Exception:

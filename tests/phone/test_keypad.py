@@ -46,6 +46,7 @@ async def test_a_slip_of_the_finger_is_masked_too(office, keys):
     async with office.call() as caller:
         await caller.say(BLOCK)
         await caller.press(f"{keys}#")
+        await caller.press("2222#")
     assert not any(map(str.isdecimal, caller.transcript[-1][0]))
 
 
@@ -120,3 +121,31 @@ async def test_a_keyed_one_time_code_verifies_and_is_masked(open_office):
         code = codes.digits(codes.latest(conversation.conversation_id))
         assert await caller.press(f"{code}#") == ["utter_confirm_dispute"]
     assert code not in str(caller.transcript)
+
+
+PRIYA_KEYED = "77492072448628426#"
+
+
+@pytest.mark.parametrize(
+    "name", [PRIYA_KEYED, "Priya Raghunathan", "P-R-I-Y-A-R-A-G-H-U-N-A-T-H-A-N"]
+)
+async def test_a_name_that_is_misheard_can_be_keyed_or_spelled(office, name):
+    async with office.call() as caller:
+        misheard = await caller.say(f"{BLOCK} I am Freya Rogan, born 17 August 1991.")
+        assert misheard[:2] == ["utter_details_do_not_match", "utter_keys_for_name_and_birth"]
+        assert await caller.press("17081991#") == ["utter_keys_for_name"]
+        answer = await (caller.press if name == PRIYA_KEYED else caller.say)(name)
+        assert answer == ["utter_ask_block_choice"]
+
+
+async def test_keyed_and_spoken_guesses_share_one_lockout(open_office):
+    office = await open_office(lockout_failures=2)
+    async with office.call() as caller:
+        await caller.say("I am Priya Raghunathan, born 1 May 1990.")
+        await caller.press("02051990#")
+        assert await caller.press(PRIYA_KEYED) == ["utter_locked_out"]
+    async with office.call() as caller:
+        await caller.say(BLOCK)
+        await caller.press("17081991#")
+        assert "utter_locked_out" in await caller.press(PRIYA_KEYED)
+    assert "too many failed attempts" in await office.bot.say(PRIYA)

@@ -161,3 +161,7 @@ def test_two_spoken_names_may_be_one_person():
 )
 def test_the_statement_is_what_the_identity_leaves(text, rest):
     assert without_identity(text) == rest
+
+
+def test_a_whole_name_spelled_in_one_breath_replaces_both_words():
+    assert spoken_name("My name is Ellen Oka, H-E-L-E-N-O-K-A-F-O-R.") == "Helen Okafor"

@@ -116,7 +116,11 @@ def _written(match: re.Match[str]) -> str:
 
 
 def _respelled(words: list[str], spelled: str) -> list[str] | None:
-    """The name with the spelling in place of the word that it spells, if it spells one."""
+    """The name with the spelling in place of what it spells: one word, or all in one breath."""
     likeness = [fuzz.ratio(fold(word), fold(spelled)) for word in words]
     best = likeness.index(max(likeness))
+    if fuzz.ratio(fold("".join(words)), fold(spelled)) > max(likeness[best], 60):
+        given = fold(words[0])
+        split = max(range(1, len(spelled)), key=lambda at: fuzz.ratio(given, fold(spelled[:at])))
+        return [spelled[:split], spelled[split:].title()]
     return [*words[:best], spelled, *words[best + 1 :]] if likeness[best] >= 60 else None
