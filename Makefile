@@ -4,9 +4,9 @@
 	installed with-rasa with-speech with-phone with-pipecat for-engine
 
 BIN := .venv/bin
-# A fresh machine has no uv, so one is installed into the checkout.
+# Where there is no uv, or one before 0.9, which can't read our lock, one is put in the checkout.
 OWN_UV := .tools/bin/uv
-UV := $(shell command -v uv 2>/dev/null || echo $(OWN_UV))
+UV := $(shell uv --version 2>/dev/null | grep -qv '^uv 0\.[0-8]\.' && command -v uv || echo $(OWN_UV))
 NEEDS_UV := $(filter $(OWN_UV),$(UV))
 # --inexact keeps the extras that another target has installed.
 SYNC := $(UV) sync --locked --inexact --compile-bytecode --quiet

@@ -39,7 +39,7 @@ async def _play_all(phone: Stack, folder: Path) -> list[bool]:
             await handset.say(opening)
             await handset.press(f"{7_000_000 + place}#")
             taken_as = (await handset.say(_recording(folder / clip["file"]))).taken_as
-        heard = " | ".join(taken_as).partition(". ")[2]
+        heard = " | ".join(taken_as).partition(" The order number is")[0]
         is_right = len(taken_as) == 1 and postcodes(heard, asked=True)[:1] == [clip["digits"]]
         print("right" if is_right else "WRONG", clip["file"], clip["digits"], heard, flush=True)
         return is_right

@@ -112,7 +112,7 @@ class TelephoneCall(Call):
             super()._on_heard(heard)
 
     def _take_turn(self, turn: Incoming) -> None:
-        text = f"{self._first_half} {turn.text}".lstrip()
+        text = f"{turn.text.rstrip('.')}. {self._first_half}" if self._first_half else turn.text
         self._first_half, self.ending = "", None
         super()._take_turn(replace(turn, text=text, keyed_name=self._keyed_name))
 

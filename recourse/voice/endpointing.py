@@ -26,7 +26,6 @@ from recourse.voice.hearing import (
 )
 from recourse.voice.patience import (
     DOUBTFUL_SECONDS,
-    SOUNDS_FINAL,
     UNFINISHED_SECONDS,
     WHOLE_SECONDS,
     silence_that_ends,
@@ -38,9 +37,10 @@ PAUSE_SECONDS = 0.06
 # A shorter one may be inside a word.
 PHRASE_PAUSE_SECONDS = 0.12
 SHORTEST_PHRASE_SECONDS = 1.3
+_PHRASE_FINALITY = 0.5
 
-# Takes PCM, the names to expect and the words before it. A sound may hold no text.
-Recognise = Callable[[bytes, Sequence[str], str], Awaitable[Draft]]
+# Takes PCM and the names to expect. The text is empty for a sound that held no words.
+Recognise = Callable[[bytes, Sequence[str]], Awaitable[Draft]]
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class _Turn:
         shortest = SHORTEST_PHRASE_SECONDS / FRAME_SECONDS
         read = (r.result() for r in reversed(self._earlier) if r.done())
         fit = (r for r in read if shortest <= r.frames <= len(self._frames) - shortest)
-        return next((reading for reading in fit if reading.draft.text), None)
+        return next((reading for reading in fit if _ends_a_phrase(reading.draft)), None)
 
     def _begin_reading(self, head: _Reading | None) -> asyncio.Future[_Reading]:
         return asyncio.ensure_future(self._listener.read(list(self._frames), head))
@@ -160,14 +160,14 @@ class _Listener:
 
     async def read(self, frames: list[bytes], head: _Reading | None) -> _Reading:
         pcm = b"".join(frames[head.frames if head else 0 :])
-        before = _as_a_beginning(head.draft) if head else ""
-        draft = await self.recognise(pcm, await asyncio.shield(self.names), before)
+        draft = await self.recognise(pcm, await asyncio.shield(self.names))
         # With no words from the end, the beginning is no turn: the end could be the "not".
-        draft = replace(draft, text=f"{before} {draft.text}".strip()) if draft.text else draft
+        if head and draft.text:
+            draft = replace(draft, text=f"{head.draft.text} {draft.text}")
         if draft.text:
             self.report(Partial(draft.text))
         return _Reading(len(frames), draft, silence_that_ends(draft, self.wanted()), bool(head))
 
 
-def _as_a_beginning(draft: Draft) -> str:
-    return draft.text if draft.finality >= SOUNDS_FINAL else draft.text.rstrip(".…")
+def _ends_a_phrase(draft: Draft) -> bool:
+    return draft.finality >= _PHRASE_FINALITY or draft.text.endswith(",")

@@ -20,7 +20,7 @@ WORDLESS_SECONDS = 0.6
 DOUBTFUL_SECONDS = 1.1
 UNFINISHED_SECONDS = 1.5
 
-SOUNDS_FINAL = 0.8
+_SOUNDS_FINAL = 0.8
 _WORDS_OF_A_REQUEST = 3
 _SHORTEST_POSTCODE = 5
 _TRAILS_OFF = re.compile(
@@ -55,7 +55,7 @@ def _is_whole(draft: Draft, wanted: Wanted) -> bool:
             return False
     # A greeting, a name or a bare no is mostly followed by the point.
     says_enough = len(without_identity(text).split()) >= _WORDS_OF_A_REQUEST
-    return draft.finality >= SOUNDS_FINAL and says_enough and not last_word.isdecimal()
+    return draft.finality >= _SOUNDS_FINAL and says_enough and not last_word.isdecimal()
 
 
 def _ends_in_a_birth_date(text: str, last_word: str) -> bool:

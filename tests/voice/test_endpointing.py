@@ -33,8 +33,8 @@ class Recording:
         async def names():
             return ["Kiln Cafe"]
 
-        async def transcribe(pcm, names, before):
-            self.transcribed.append((pcm, names, before))
+        async def transcribe(pcm, names):
+            self.transcribed.append((pcm, names))
             return Draft(self.texts.pop(0), finality=1)
 
         ears = EndpointingEars(loudness_detector, transcribe, names, max_seconds=5)
@@ -111,7 +111,7 @@ async def test_speech_after_a_pause_joins_the_same_turn(pause):
     recording = Recording("Yes.", "Yes, but not that one.")
     audio = silence(0.2) + sound(0.4) + silence(pause) + sound(1) + silence(1.4)
     assert await recording.play(audio) == [SpeechStarted(), Utterance("Yes, but not that one.")]
-    pcm, names, _ = recording.transcribed[-1]
+    pcm, names = recording.transcribed[-1]
     assert audio.startswith(pcm)
     assert pcm.count(1) == audio.count(1)
     assert names == ["Kiln Cafe"]
@@ -121,8 +121,7 @@ async def test_only_the_last_phrase_is_left_to_read_when_a_long_turn_ends():
     recording = Recording("No, the garage,", "not the cafe at all.")
     heard = await recording.play(sound(2) + silence(0.2) + sound(1.5) + silence(1))
     assert heard[-1] == Utterance("No, the garage, not the cafe at all.")
-    pcm, _, before = recording.transcribed[-1]
-    assert (pcm.count(1), before) == (len(sound(1.5)), "No, the garage,")
+    assert recording.transcribed[-1][0].count(1) == len(sound(1.5))
 
 
 @pytest.mark.parametrize("last_phrase", ["go ahead and file it.", ""])

@@ -53,12 +53,9 @@ class Whisper:
     async def transcribe(self, pcm: bytes, names: Sequence[str]) -> str:
         return (await self.recognise(pcm, names)).text
 
-    async def recognise(self, pcm: bytes, names: Sequence[str], before: str = "") -> Draft:
-        """`before` is what the caller said just ahead of this recording.
-
-        In steps, so that a draft which the caller has talked past soon frees the worker.
-        """
-        samples, hotwords, draft = to_samples(pcm), f"{_hotwords(names)} {before}".strip(), None
+    async def recognise(self, pcm: bytes, names: Sequence[str]) -> Draft:
+        """In steps, so that a draft which the caller has talked past soon frees the worker."""
+        samples, hotwords, draft = to_samples(pcm), _hotwords(names), None
         seconds = len(samples) / SAMPLE_RATE
         window = max(_SHORT_WINDOW_SECONDS, math.ceil(seconds) + _MARGIN_SECONDS)
         step = partial(asyncio.get_running_loop().run_in_executor, self._worker)
