@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from cachetools import TTLCache
 from twilio.twiml.voice_response import VoiceResponse
@@ -18,7 +19,7 @@ from recourse.channel.rest import Incoming
 from recourse.errors import StoreUnavailable
 from recourse.journal.tickets import ASSISTANT, Note
 from recourse.phone.call import Goodbye, TelephoneCall, Transfer
-from recourse.phone.stream import LONGEST_CALL_SECONDS, BadFrame, Start
+from recourse.phone.stream import BadFrame, Start
 from recourse.voice.call import Send
 from recourse.voice.switchboard import Switchboard
 from recourse.voice.wording import for_the_ear
@@ -27,7 +28,7 @@ VOICE_PATH, STREAM_PATH = "/phone/voice", "/phone/stream"
 ENDED_PATH, DIALLED_PATH = "/phone/ended", "/phone/dialled"
 RING_SECONDS = 25
 TOKEN_SECONDS = 15
-_REMEMBERED = 10_000
+_REMEMBERED, _ENDING_SECONDS = 10_000, 10 * RING_SECONDS
 # What Twilio gives for a withheld number: ANONYMOUS, RESTRICTED and so on, as keypad digits.
 _WITHHELD = ("+266696687", "+7378742833", "+86282452253", "+8656696", "+2562533")
 
@@ -47,7 +48,9 @@ class Reception:
         self._journal = self._assistant.runtime.journal
         self._settings = self._journal.settings
         self._expected: TTLCache[str, _Expected] = TTLCache(_REMEMBERED, TOKEN_SECONDS)
-        self._calls: TTLCache[str, TelephoneCall] = TTLCache(_REMEMBERED, 2 * LONGEST_CALL_SECONDS)
+        self._ended: TTLCache[str, tuple[Incoming, Goodbye | Transfer | None]] = TTLCache(
+            _REMEMBERED, _ENDING_SECONDS
+        )
 
     def ringing(self, call_sid: str, shown: str) -> VoiceResponse:
         """Each gets a conversation of its own, so a webhook that is replayed learns nothing."""
@@ -64,8 +67,13 @@ class Reception:
         if not (expected and secrets.compare_digest(start.token.encode(), expected.token.encode())):
             raise BadFrame("the stream's token is wrong, used or too old")
         del self._expected[start.call_sid]
-        call = TelephoneCall(self._board, send, expected.caller, self._settings.day_first)
-        self._calls[start.call_sid] = call
+
+        def noting_the_end(event: dict[str, Any] | bytes) -> None:
+            if event == {"type": "end"}:
+                self._ended[start.call_sid] = call.caller, call.ending
+            send(event)
+
+        call = TelephoneCall(self._board, noting_the_end, expected.caller, self._settings.day_first)
         self._board.connect(call)
         if expected.opening:
             call.resume(expected.opening)
@@ -75,11 +83,11 @@ class Reception:
 
     def stream_ended(self, call_sid: str) -> VoiceResponse:
         self._expected.pop(call_sid, None)
-        call, response = self._calls.get(call_sid), VoiceResponse()
-        match call and call.ending:
-            case Goodbye():
+        response = VoiceResponse()
+        match self._ended.get(call_sid):
+            case _, Goodbye():
                 response.hangup()
-            case Transfer(number):
+            case _, Transfer(number):
                 self._dial(response, number)
             case _:
                 return self._turn_away("utter_call_has_failed")
@@ -87,21 +95,21 @@ class Reception:
 
     async def dialled(self, call_sid: str, status: str) -> VoiceResponse:
         """A caller whom nobody answered comes back to the same conversation, if a line is free."""
-        call, response = self._calls.get(call_sid), VoiceResponse()
+        (caller, transfer), response = self._ended.get(call_sid, (None, None)), VoiceResponse()
         if status in ("completed", "answered"):
             response.hangup()
             return response
-        if not (call and isinstance(transfer := call.ending, Transfer)):
+        if not (caller and isinstance(transfer, Transfer)):
             return self._part(response, self._phrase("utter_nobody_answered", reference=None))
         note = Note(ASSISTANT, "not_answered", status, once=transfer.id)
         with suppress(StoreUnavailable):
             await asyncio.to_thread(self._journal.tickets.add_note, transfer.ticket, note)
         sorry = self._phrase("utter_nobody_answered", reference=transfer.ticket)
-        await self._board.clear(call.caller.sender)
+        await self._board.clear(caller.sender)
         if not self._has_a_line(call_sid):
             return self._part(response, sorry)
         opening = [sorry, *(transfer.unsaid or [self._phrase("utter_anything_else")])]
-        return self._connect(call_sid, call.caller, opening)
+        return self._connect(call_sid, caller, opening)
 
     def _has_a_line(self, call_sid: str) -> bool:
         return self._board.free_lines > len(self._expected.keys() - {call_sid})
@@ -109,7 +117,7 @@ class Reception:
     def _connect(
         self, call_sid: str, caller: Incoming, opening: Sequence[Reply] = ()
     ) -> VoiceResponse:
-        self._calls.pop(call_sid, None)
+        self._ended.pop(call_sid, None)
         expected = self._expected[call_sid] = _Expected(secrets.token_urlsafe(), caller, opening)
         response = VoiceResponse()
         stream = response.connect().stream(url=socket_url(self._url(STREAM_PATH)))

@@ -96,6 +96,7 @@ async def test_on_a_phone_nothing_is_lost_to_a_reload_or_a_dropped_connection(bo
         reference = said.get_by_text(block["reference"], exact=True)
         await expect(reference).to_be_visible()
         assert await reference.evaluate("shown => shown.getClientRects().length") == 1
+        await expect(page.locator("#timeline")).to_contain_text(block["reference"])
         assert "1991" not in await said.inner_text()
 
         await send(page, long := "word " * 500)

@@ -22,6 +22,7 @@ const STEPS = {
   "desk routed": "Passed to a person",
 };
 const REFERENCE = /(\b[A-Z0-9]{1,8}(?:-[A-Z0-9]+){1,3}\b)/;
+const OURS = /\b[A-Z0-9]{1,8}-[A-Z]{3,4}-[A-Z0-9]+\b/g;
 
 export const element = (id) => document.getElementById(id);
 
@@ -50,6 +51,12 @@ export function showWords({ type, text }) {
 export function showEarlier(entries) {
   for (const entry of element("transcript").querySelectorAll("p:not(.hint)")) entry.remove();
   entries.forEach(showWords);
+  const replies = entries.filter(({ type }) => type === "reply");
+  for (const reference of new Set(replies.flatMap(({ text }) => text.match(OURS) ?? []))) {
+    if (!element("timeline").textContent.includes(reference)) {
+      append("timeline", "step", "Reference given earlier", reference);
+    }
+  }
 }
 
 export function showEnd(text) {
