@@ -11,6 +11,7 @@ from recourse import tracing
 from recourse.assistant import Reply
 from recourse.channel.rest import Incoming
 from recourse.phone import keypad
+from recourse.voice.assent import YES_SECONDS
 from recourse.voice.call import Call, Send
 from recourse.voice.hearing import Heard, Partial, SpeechStarted, Utterance
 from recourse.voice.switchboard import Switchboard
@@ -57,7 +58,8 @@ class TelephoneCall(Call):
 
     def press(self, key: str) -> None:
         """The hash key or a pause ends an entry, and the star key starts it again."""
-        if isinstance(self.ending, Transfer) or not (self._keying or key.isdecimal()):
+        is_busy = self._unanswered or isinstance(self.ending, Transfer)
+        if is_busy or not (self._keying or key.isdecimal()):
             return
         self._sound_is_a_key = self._sound_is_open
         if self._keying:
@@ -65,15 +67,19 @@ class TelephoneCall(Call):
         else:
             self._keying_began_at = self._seconds_received
             super()._on_heard(SpeechStarted())
-        self._keying = asyncio.get_running_loop().call_later(KEY_SECONDS, self._take_entry)
         if key == "*":
             self._digits = ""
         elif key.isdecimal():
             self._digits = (self._digits + key)[: keypad.MOST_DIGITS]
-        if key == "#" or (self._digits and keypad.is_whole(self._digits, self._wanted())):
+        # Even a 1 waits, as a spoken yes does: it may begin the ending of another card.
+        wait = YES_SECONDS if keypad.is_whole(self._digits, self._wanted()) else KEY_SECONDS
+        self._keying = asyncio.get_running_loop().call_later(wait, self._take_entry)
+        if key == "#":
             self._take_entry()
 
     def hang_up(self) -> None:
+        if self._digits == "1" and self._wanted() is Wanted.YES_OR_NO:
+            self._take_entry()
         self._stop_keying()
         super().hang_up()
 
@@ -93,7 +99,7 @@ class TelephoneCall(Call):
             # By itself it would be judged beside the half that was misheard, as one more guess.
             self._first_half, self._second_half = words, keypad.SECOND_HALF[wanted]
             self._caller_speaking = False
-            self._script.move_on()
+            self._stay_on_the_line()
             self._say_aside(keypad.HINTS[self._second_half])
             self._settle()
         else:
@@ -108,8 +114,22 @@ class TelephoneCall(Call):
         self._sound_is_open = isinstance(heard, SpeechStarted)
         is_a_key = self._sound_is_a_key or self._keying is not None
         self._sound_is_a_key = is_a_key and self._sound_is_open
-        if not (is_a_key or isinstance(self.ending, Transfer)):
-            super()._on_heard(heard)
+        words = heard.text if isinstance(heard, Utterance) else ""
+        if words and self._has_a_stray_key():
+            self._stop_keying()  # A cheek has pressed it.
+        elif is_a_key or isinstance(self.ending, Transfer):
+            return
+        if words and self._silences > 1:
+            self._stay_on_the_line()
+        super()._on_heard(heard)
+
+    def _has_a_stray_key(self) -> bool:
+        is_an_answer = keypad.is_whole(self._digits, Wanted.YES_OR_NO)
+        return bool(self._keying) and self._wanted() is Wanted.YES_OR_NO and not is_an_answer
+
+    def _stay_on_the_line(self) -> None:
+        self.ending, self._silences = None, 0
+        self._script.move_on()
 
     def _take_turn(self, turn: Incoming) -> None:
         text = f"{turn.text.rstrip('.')}. {self._first_half}" if self._first_half else turn.text
@@ -117,8 +137,11 @@ class TelephoneCall(Call):
         super()._take_turn(replace(turn, text=text, keyed_name=self._keyed_name))
 
     def _on_step(self, step: tracing.Step) -> None:
-        if step.outcome == tracing.PUT_THROUGH:
+        if step.outcome == tracing.PUT_THROUGH and not self._hung_up:
             self._stop_keying()
+            while not self._turns.empty():  # Their replies would talk over the transfer's words.
+                self._turns.get_nowait()
+                self._unanswered -= 1
             self.ending, self._caller_speaking = Transfer(step.detail, step.key), False
 
     def _tell(self, replies: Sequence[Reply]) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from recourse.understanding.redaction.card_secrets import REMOVED
 from recourse.voice.wanted import Wanted
 
 MOST_DIGITS = 40
 A_PERSON = "I want to talk to a person."
 
 _ANSWERS = {"1": "Yes.", "2": "No."}
-_MOST_MASKED = 20
+_CARD_DIGITS, _MOST_MASKED = 16, 20
 _SENTENCES = {
     Wanted.NAME: "I have used the keypad.",
     Wanted.ORDER: "The order number is {}.",
@@ -36,10 +37,12 @@ HINTS = {
 
 
 def is_whole(digits: str, wanted: Wanted) -> bool:
-    """Whether there is no need to wait for more. Where a number is asked for, 0 may begin it."""
+    """Whether more is unlikely. Where a number is asked for, 0 may begin it."""
     if wanted is Wanted.YES_OR_NO:
         return digits in ("0", *_ANSWERS)
-    return wanted is Wanted.CHOICE or (wanted is Wanted.ANYTHING and digits == "0")
+    return (
+        len(digits) == 1 if wanted is Wanted.CHOICE else (wanted, digits) == (Wanted.ANYTHING, "0")
+    )
 
 
 def in_words(digits: str, wanted: Wanted) -> str:
@@ -53,6 +56,10 @@ def in_words(digits: str, wanted: Wanted) -> str:
         # In parts, since a slip of the finger is masked only if it has the shape of a date.
         parts = digits[:2], digits[2:4], *(digits[at : at + 4] for at in range(4, _MOST_MASKED, 4))
         return f"My date of birth is {'/'.join(filter(None, parts))}."
+    if len(digits) > _CARD_DIGITS:  # With its expiry or code run on, no mask would know a card.
+        digits = REMOVED
+    elif wanted is Wanted.CARD:
+        digits = digits[-4:]
     return _SENTENCES.get(wanted, "{}").format(digits)
 
 

@@ -1,7 +1,7 @@
 """Sends the outbox's text messages.
 
-Twilio takes no idempotency key. So the outbox counts a try before it is made, and a later try
-first asks Twilio whether the message is there.
+Twilio takes no idempotency key. So each try first asks Twilio whether the message is there, which
+also catches one that was queued twice.
 """
 
 from __future__ import annotations
@@ -64,7 +64,7 @@ class Texter:
         to, references = (claim.event["data"][name] for name in ("to", "references"))
         about = {"brands": self._settings.brands, "references": references.split()}
         body = self._domain.say("utter_text_message", **about)
-        if claim.tries > 1 and self._is_listed(to, references.split()[0], claim.event["at"]):
+        if self._is_listed(to, references.split()[0], claim.event["at"]):
             return "found"
         self._messages.create(to=to, from_=self._settings.sms_from, body=body)
         return "sent"

@@ -157,9 +157,9 @@ def _after_a_follow_up(
 
 def _answers_the_offer(reading: TurnReading) -> bool:
     """Of a text message. "No, not that one" is about the filing just before it."""
-    if "wants_person" in reading.signals:
+    if {"takes_back", "wants_person"} & set(reading.signals):
         return False
-    declines = reading.stance == "no" or {"takes_back", "refrains"} & set(reading.signals)
+    declines = reading.stance == "no" or "refrains" in reading.signals
     corrects = any(r.role == "excluded" and r.link for r in reading.requests) or _says_more(reading)
     return reading.stance == "yes" or bool(declines and not (corrects or reading.flows))
 

@@ -88,12 +88,16 @@ class Call:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def hear(self, pcm: bytes) -> None:
+        if self._hung_up:
+            return
         self._listening = self._listening or asyncio.create_task(self._listen())
         self._seconds_received += len(pcm) / (2 * SAMPLE_RATE)
         await self._audio.put(pcm)
 
     def read(self, text: str) -> None:
         """A typed turn. The page shows a read-back whole, so it need not have been played."""
+        if self._hung_up:
+            return
         self._hush()
         seen = not self._unanswered and not self._script.question_displaced
         fits = len(text) <= max_message_characters()

@@ -10,6 +10,8 @@ from recourse.voice.wording import codes_in, sentences
 from recourse.wording.samples import MARK, sayings
 
 SLOW_REPLY = "utter_reference_slowly"
+# A yes to one of these counts only once it has been heard.
+ASKS_FOR_CONSENT = (READ_BACK_PREFIX, "utter_offer_text")
 
 
 def templates() -> list[str]:

@@ -215,3 +215,6 @@ async def _deliver(outbox: asyncio.Queue[dict[str, Any] | bytes], socket: WebSoc
         while True:
             item = await outbox.get()
             await (socket.send_bytes(item) if isinstance(item, bytes) else socket.send_json(item))
+            if item == {"type": "state", "state": "ended"}:
+                reason = "This conversation has been taken up in another tab."
+                await socket.close(status.WS_1000_NORMAL_CLOSURE, reason)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from recourse.assistant import Reply
-from recourse.voice.responses import READ_BACK_PREFIX, SLOW_REPLY
+from recourse.voice.responses import ASKS_FOR_CONSENT, SLOW_REPLY
 from recourse.voice.wording import codes_in, sentences
 
 
@@ -95,7 +95,7 @@ class Script:
 
     def _lines_of(self, reply: Reply) -> list[Line]:
         said = sentences(reply.text)
-        is_read_back = reply.name.startswith(READ_BACK_PREFIX)
+        is_read_back = reply.name.startswith(ASKS_FOR_CONSENT)
         gives_references = reply.protected and not is_read_back
         lines = [
             Line(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from enum import Enum, auto
 
 from recourse.channel.buttons import buttons_for
-from recourse.channel.replies import READ_BACK_PREFIX, Reply
+from recourse.channel.replies import Reply
 from recourse.engine.domain import domain_from_env
+from recourse.voice.responses import ASKS_FOR_CONSENT
 
 
 class Wanted(Enum):
@@ -25,7 +26,6 @@ class Wanted(Enum):
 
 
 _BY_NAME = {
-    "utter_offer_text": Wanted.YES_OR_NO,
     "utter_ask_block_choice": Wanted.CARD,
     "utter_ask_card_change_choice": Wanted.CARD,
     "utter_ask_one_time_code": Wanted.CODE,
@@ -48,7 +48,7 @@ _BY_GAP = {
 def wanted_by(question: Reply | None) -> Wanted:
     if question is None:
         return Wanted.ANYTHING
-    if question.name.startswith(READ_BACK_PREFIX):
+    if question.name.startswith(ASKS_FOR_CONSENT):
         return Wanted.YES_OR_NO
     for gap, wanted in _BY_GAP.get(question.name, {}).items():
         if domain_from_env().render(question.name, {"identity_gap": gap}).text == question.text:

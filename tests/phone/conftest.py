@@ -49,12 +49,13 @@ class Caller:
         await self.line.press(keys)
         return await self.listen()
 
-    async def listen(self):
-        def has_the_floor():
-            states = [call._state for call in self.office.board._calls if not call.ending]
-            return len(self.line.played) > self._seen and states[-1:] == ["listening"]
+    def has_the_floor(self):
+        calls = (c for c in self.office.board._calls if self.line.sid in c.caller.sender)
+        return any(call._state == "listening" and not call.ending for call in calls)
 
-        await until(lambda: self.line.is_over or has_the_floor())
+    async def listen(self):
+        line = self.line
+        await until(lambda: line.is_over or (line.played[self._seen :] and self.has_the_floor()))
         new, self._seen = self.line.played[self._seen :], len(self.line.played)
         return list(dict.fromkeys(map(response_of, new)))
 
@@ -89,6 +90,7 @@ def twilio():
 @pytest.fixture
 async def open_office(start_assistant, twilio, monkeypatch):
     monkeypatch.setattr(call_module, "ONE_MOMENT_SECONDS", 60)
+    monkeypatch.setattr("recourse.phone.call.YES_SECONDS", 0.1)
     async with AsyncExitStack() as stack:
 
         async def start(lines=8, **settings):

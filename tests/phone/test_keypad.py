@@ -7,6 +7,7 @@ from recourse.journal.schema import conversations
 from recourse.phone import call as call_module
 from recourse.voice.hearing import SpeechStarted, Utterance
 from tests.support.assistant import PRIYA
+from tests.voice.fakes import until
 
 BLOCK = "I have lost my card, please block it."
 
@@ -149,3 +150,33 @@ async def test_keyed_and_spoken_guesses_share_one_lockout(open_office):
         await caller.press("17081991#")
         assert "utter_locked_out" in await caller.press(PRIYA_KEYED)
     assert "too many failed attempts" in await office.bot.say(PRIYA)
+
+
+@pytest.mark.parametrize("keys", ["411111111111", "41111111111111111228123"])
+async def test_no_more_than_four_digits_of_a_card_are_kept(office, keys):
+    async with office.call() as caller:
+        await caller.say(f"{PRIYA} {BLOCK}")
+        await caller.press(f"{keys}#")
+    assert sum(map(str.isdecimal, caller.transcript[-1][0])) <= 4
+
+
+async def test_an_entry_that_only_begins_with_1_is_no_yes_and_a_stray_key_hides_none(office):
+    async with office.call() as caller:
+        await caller.say(f"{PRIYA} Block my debit card.")
+        await caller.press("1881#")
+        assert office.bot.stored("card_blocks") == []
+        await caller.line.press("5")
+        await until(lambda: not caller.has_the_floor())
+        await caller.say("Yes, go ahead.")
+    assert len(office.bot.stored("card_blocks")) == 1
+
+
+async def test_keys_over_the_last_words_to_a_silent_line_keep_it_open(office):
+    office.voice.slow = "end the call"
+    async with office.call() as caller:
+        await caller.say(BLOCK)
+        (call,) = office.board._calls
+        for _ in range(2):
+            call._on_silence()
+        await caller.press("17081991#")
+        assert await caller.press(PRIYA_KEYED) == ["utter_ask_block_choice"]

@@ -52,7 +52,7 @@ async def test_the_reference_is_texted_to_a_caller_who_wants_it(office, twilio, 
     assert "Nimbus" not in message["body"]
 
 
-@pytest.mark.parametrize("answer", ["No.", "No thanks.", "No, don't bother.", "No need."])
+@pytest.mark.parametrize("answer", ["No.", "No thanks.", "No need."])
 async def test_a_no_sends_nothing_and_undoes_nothing_and_may_be_thought_better_of(office, answer):
     async with office.call() as caller:
         await caller.say(DISPUTE)
@@ -62,11 +62,20 @@ async def test_a_no_sends_nothing_and_undoes_nothing_and_may_be_thought_better_o
     assert office.bot.journal.texts.waiting() == 0
 
 
-async def test_second_thoughts_about_the_filing_are_not_an_answer_to_the_offer(office):
+@pytest.mark.parametrize("words", ["No wait, cancel that dispute.", "No, wait, take that back."])
+async def test_second_thoughts_about_the_filing_are_not_an_answer_to_the_offer(office, words):
     async with office.call() as caller:
         await caller.say(DISPUTE)
         await caller.say("Yes.")
-        assert (await caller.say("No wait, cancel that dispute."))[-1] == "utter_confirm_withdrawal"
+        assert (await caller.say(words))[-1] == "utter_confirm_withdrawal"
+
+
+async def test_a_yes_that_came_before_the_offer_asks_for_no_text(office):
+    async with office.call() as caller:
+        await caller.say(DISPUTE)
+        caller.utter("Yes.")
+        assert (await caller.say("Yes, do it."))[-1] == "utter_offer_text"
+    assert office.bot.journal.texts.waiting() == 0
 
 
 async def test_a_withheld_number_is_offered_no_text(office):
@@ -79,7 +88,7 @@ async def test_whatever_becomes_of_a_request_one_message_is_sent(bot, twilio):
     for trouble in ("lost_reply", "error_after", "lost_request", "error_before", "busy"):
         twilio.messages.clear()
         twilio.plan("send", trouble)
-        twilio.plan("list", "error_before")
+        twilio.plan("list", None, "error_before")
         (sender := Sender(bot)).run()
         assert (len(twilio.messages), sender.journal.texts.waiting()) == (1, 0), trouble
 
@@ -90,14 +99,14 @@ async def test_a_sender_that_died_is_not_blindly_followed(bot, twilio, monkeypat
         patch.setattr(sender.journal.texts, "finish", lambda claim: None)
         sender.run(1)
     sender.run()
-    assert twilio.calls == ["send", "list"]
+    assert twilio.calls == ["list", "send", "list"]
 
 
 async def test_a_landline_is_tried_once_and_no_log_holds_the_number(bot, twilio, caplog):
     caplog.set_level("INFO")
     twilio.plan("send", "refusal")
     Sender(bot).run()
-    assert twilio.calls == ["send"]
+    assert twilio.calls == ["list", "send"]
     assert "21614" in caplog.records[0].cause
     assert CALLER[1:] not in str([vars(record) for record in caplog.records])
 

@@ -79,3 +79,10 @@ async def test_a_caller_hears_that_the_lines_are_busy(
         assert "all our lines are busy" in second.said[0]
         assert last_words in second.said[-1]
         assert second.dialled == dialled
+
+
+async def test_words_that_were_waiting_neither_hide_nor_cancel_a_transfer(office):
+    async with office.call() as caller:
+        caller.utter("I want to talk to a person.")
+        assert await caller.say("Bye.") == ["utter_ticket", "utter_putting_you_through"]
+    assert caller.line.dialled == [BANK_DESK]

@@ -147,3 +147,14 @@ async def test_a_conversation_is_taken_up_only_under_its_own_token_and_with_no_o
     assert (stranger["earlier"], stranger["conversation"] == name) == ([], False)
     assert {"type": "caller", "text": "Block my debit card."} in same["earlier"]
     assert bot.stored("card_blocks") == []
+
+
+async def test_a_tab_is_told_when_another_takes_its_conversation(bot):
+    async with serving(assistant=bot.assistant) as site, site.connect() as first:
+        await first.send(json.dumps({"type": "start"}))
+        name = json.loads(await first.recv())["conversation"]
+        async with site.connect() as second:
+            await second.send(json.dumps({"type": "start", "conversation": name}))
+            async for _ in first:
+                pass
+    assert "another tab" in first.close_reason

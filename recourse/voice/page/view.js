@@ -2,6 +2,7 @@
 
 const STATES = {
   idle: "Not in a call",
+  ended: "Not in a call",
   connecting: "Connecting",
   listening: "Your turn",
   hearing: "Hearing you",
