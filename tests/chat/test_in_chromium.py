@@ -78,6 +78,7 @@ async def test_filing_a_photo_a_receipt_a_persons_reply_and_a_decision(
         await expect(chat.get_by_role("status")).to_contain_text(case["reference"])
 
         await chat.get_by_role("button", name="Add a photo").click()
+        await expect(chat.get_by_role("dialog")).to_be_visible()  # Opening it empties the form.
         for content, name in ((b"GIF89a", "cat.gif"), (photo(), "receipt.jpg")):
             chosen = {"name": name, "mimeType": "image/jpeg", "buffer": content}
             await chat.get_by_label("File").set_input_files(chosen)

@@ -85,7 +85,8 @@ async def start_assistant(tmp_path):
     async with AsyncExitStack() as stack:
 
         async def start(**settings):
-            chosen = {"state": tmp_path, "demo": True, "as_of": demo.TRACE_TIME} | settings
+            chosen = {"state": tmp_path, "demo": True, "as_of": demo.TRACE_TIME}
+            chosen |= {"service_timeout": 10} | settings  # A busy machine is no outage.
             return await stack.enter_async_context(running_assistant(Settings(**chosen)))
 
         yield start

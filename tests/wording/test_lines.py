@@ -13,6 +13,7 @@ from recourse.project import PROJECT_ROOT, read_yaml
 from recourse.rehearsal import cast, scripts
 from recourse.settings import Settings
 from recourse.voice.routes import create_router
+from recourse.voice.switchboard import Switchboard
 from recourse.wording.samples import FAILURES, MARK, Special, samples
 from recourse.wording.usage import usage_of
 from tests.support.assistant import PRIYA, running_assistant
@@ -33,6 +34,7 @@ NEVER_REACHED = {
         ("cards", "card_changes", "disputes", "dispute_status"),
         {"utter_ask_caller_details", "utter_charges", "utter_no_such_charge", "utter_spending"}
         | {f"utter_follow_up_{t}" for t in ("card_holder", "card_users", "merchant_contact")}
+        | {f"utter_keys_for_{asked}" for asked in ("card", "birth_date", "name_and_birth")}
         | {"utter_follow_up_refund_promise"},
     ),
     "disputes": (
@@ -43,6 +45,7 @@ NEVER_REACHED = {
             "utter_in_stock",
             "utter_last_day_to_return",
         }
+        | {"utter_or_email_as_proof", "utter_keys_for_order", "utter_keys_for_postcode"}
         | {"utter_refund_estimate", "utter_exchange_has_no_refund", "utter_return_fee"},
     ),
 }
@@ -128,7 +131,8 @@ async def test_a_lockout_and_each_outage_keep_to_the_line(lines, start_assistant
 
 async def test_the_microphone_page_keeps_to_the_line(lines, start_assistant):
     bot, app = await start_assistant(lines=lines), FastAPI()
-    app.include_router(create_router(bot.assistant, FakeEars(), FakeVoice(), channel_token=None))
+    switchboard = Switchboard(bot.assistant, FakeEars(), FakeVoice(), lines=1)
+    app.include_router(create_router(switchboard, channel_token=None))
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://a") as http:
         for path in ("/talk", "/talk/index.html"):
             page = (await http.get(path)).text
