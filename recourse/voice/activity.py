@@ -50,15 +50,15 @@ class Activity:
         and hangs up has confirmed. Words that the end cuts through may have lost their "but".
         """
         async for frame in _frames(audio):
-            self._add(frame)
+            self.add(frame)
             yield frame
         had_finished = self.quiet_seconds >= _PAUSE_BEFORE_HANGING_UP
         while had_finished and is_mid_turn() and self.quiet_seconds < _LONGEST_SILENCE_ADDED:
             await asyncio.sleep(FRAME_SECONDS)
-            self._add(silence := bytes(FRAME_BYTES))
+            self.add(silence := bytes(FRAME_BYTES))
             yield silence
 
-    def _add(self, frame: bytes) -> None:
+    def add(self, frame: bytes) -> None:
         self._frames += 1
         if self._detector(frame) >= _VOICED:
             self._voiced_frames, self._quiet_frames = self._voiced_frames + 1, 0

@@ -51,4 +51,4 @@ async def test_the_saffron_table_call_stores_one_case_and_gives_its_reference(mi
     assert charge == "NB-TXN-3105"
     assert reference in conversation
     assert "3,480 rupees" in conversation
-    assert steps[-2:] == ["Write: pending", "Lookup: recorded"]
+    assert steps[-2:] == ["Sent, with no answer yet", "Checked: it is filed"]
