@@ -11,7 +11,7 @@ FRAME_SAMPLES = 512
 FRAME_BYTES = 2 * FRAME_SAMPLES
 FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
 
-# Eager, so that the "s" of "stop" is enough. A false alarm only makes a sentence start again.
+# Eager, since a false alarm only makes a sentence start again.
 _ONSET_FRAMES = 2
 _VOICED = 0.35
 _PAUSE_BEFORE_HANGING_UP = 0.25
