@@ -14,12 +14,14 @@ from stand_ins.twilio import TwilioStandIn
 CROWDS = (1, 4, 8, 12, 16, 24)
 # About one exchange, over which the calls begin, so that they do not all speak at once.
 _SPREAD_SECONDS = 20
+# Its turns end soonest. A turn that waits for more words would hide the load behind that wait.
+_BRISKEST_VOICE = VOICES[-1]
 _CHARGES = ("Bluebird Travel", "Foxglove Hardware")
 
 
 def measure(options: Options) -> Figures:
     """Each caller hears three read-backs out, and files nothing, so that every crowd is alike."""
-    mouth = Mouth(VOICES[0], options.seed)
+    mouth = Mouth(_BRISKEST_VOICE, options.seed)
     lines = [ERRANDS[0].opening.format(**PEOPLE[0].facts())]
     lines += [f"No, not that one. I meant the payment to {merchant}." for merchant in _CHARGES]
     script = [mouth.say(words, telephone=True) for words in lines]
