@@ -13,7 +13,7 @@ FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
 
 # Eager, since a false alarm only makes a sentence start again.
 _ONSET_FRAMES = 2
-_VOICED = 0.35
+VOICED = 0.35
 _PAUSE_BEFORE_HANGING_UP = 0.25
 _LONGEST_SILENCE_ADDED = 4.0
 
@@ -60,7 +60,7 @@ class Activity:
 
     def add(self, frame: bytes) -> None:
         self._frames += 1
-        if self._detector(frame) >= _VOICED:
+        if self._detector(frame) >= VOICED:
             self._voiced_frames, self._quiet_frames = self._voiced_frames + 1, 0
         else:
             self._voiced_frames, self._quiet_frames = 0, self._quiet_frames + 1

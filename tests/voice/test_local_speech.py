@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from recourse.understanding.consent import is_plain_answer
-from recourse.voice.activity import FRAME_BYTES, FRAME_SECONDS, Activity
+from recourse.voice.activity import FRAME_BYTES, FRAME_SECONDS, VOICED, Activity
 from recourse.voice.endpointing import EndpointingEars
 from recourse.voice.errors import SpeechError
 from recourse.voice.hearing import SAMPLE_RATE, Utterance
@@ -89,6 +89,32 @@ def seconds_to_notice(pcm, detector):
         activity.add(pcm[frames * FRAME_BYTES :][:FRAME_BYTES])
         frames += 1
     return frames * FRAME_SECONDS - first_sound
+
+
+def test_a_short_yes_is_noticed_as_well_after_a_long_hiss_as_at_once(mouth, new_detector):
+    def voiced_frames(detector, pcm):
+        starts = range(0, len(pcm) - FRAME_BYTES, FRAME_BYTES)
+        return sum(detector(pcm[at : at + FRAME_BYTES]) >= VOICED for at in starts)
+
+    takes = [mouth.say("Yes.", telephone=True).pcm for _ in range(8)]
+    at_once = sum(voiced_frames(new_detector(), pcm) for pcm in takes)
+    on_one_call = new_detector()
+    assert sum(voiced_frames(on_one_call, pcm) for pcm in takes) > 0.9 * at_once
+
+
+@pytest.mark.parametrize(
+    ("text", "loops"),
+    [
+        ("4, 0, 6, 1, 9, 4, 0, 6, 1, 9,", True),
+        ("I want to send it back. I want to send it back, please.", True),
+        ("No, no, no. Not that one.", False),
+        ("The order is 4 1 4 1 7, and the postcode is 4 1 4 1 7.", False),
+    ],
+)
+def test_a_phrase_that_comes_round_again_is_taken_for_a_loop(text, loops):
+    from recourse.voice.local.whisper import says_it_twice
+
+    assert says_it_twice(text) is loops
 
 
 def noises():

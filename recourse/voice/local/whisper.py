@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import math
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -87,9 +88,9 @@ class Whisper:
         (tokens,), (score,) = result.sequences_ids, result.scores
         if result.no_speech_prob > _NO_SPEECH or not tokens:
             return Draft("")
-        if len(tokens) >= most_tokens or score < _LEAST_LOG_PROBABILITY:
-            return None
         text = str(self._tokenizer.decode(tokens)).strip()
+        if len(tokens) >= most_tokens or score < _LEAST_LOG_PROBABILITY or says_it_twice(text):
+            return None
         return Draft(text, self._odds_of_a_stop(result.logits[0][len(tokens) - 1]))
 
     def _odds_of_a_stop(self, logits: StorageView) -> float:
@@ -113,6 +114,12 @@ class Whisper:
         if any(s.avg_logprob < _LEAST_LOG_PROBABILITY or s.compression_ratio > 2.4 for s in heard):
             return ""
         return "".join(segment.text for segment in heard).strip()
+
+
+def says_it_twice(text: str) -> bool:
+    """A loop may go round just once, which would make ten digits of five."""
+    words = " ".join(re.findall(r"\w+", text.lower()))
+    return re.search(r"\b(\w+(?: \w+){3,}) \1\b", words) is not None
 
 
 def _hotwords(names: Sequence[str]) -> str:
