@@ -37,6 +37,7 @@ def main() -> None:
     result: Figures = {}
     for name in chosen.only:
         figures = PARTS[name](options)
+        print(f"{name}: {figures}", flush=True)
         # The promise is no wrong filing anywhere, so every part adds to the one count.
         wrong_filings = result.get("wrong_filings", 0) + figures.get("wrong_filings", 0)
         result |= figures | {"wrong_filings": wrong_filings}

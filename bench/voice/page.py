@@ -15,7 +15,7 @@ from bench.voice.cascade import Cascade
 from bench.voice.line import Answer
 from bench.voice.part import Figures, Options, percentile
 from bench.voice.pipecat_rival import Pipecat, running_pipecat
-from bench.voice.stack import Stack, running
+from bench.voice.stack import LIMITS, Stack, running
 
 
 class _Rivals:
@@ -66,7 +66,7 @@ def measure(options: Options) -> Figures:
 def _running_rivals(options: Options) -> Iterator[_Rivals]:
     with (
         running("serve") as plain,
-        httpx.Client(base_url=plain.url, timeout=30, trust_env=False) as assistant,
+        httpx.Client(base_url=plain.url, timeout=30, limits=LIMITS, trust_env=False) as assistant,
         running_pipecat() as pipecat,
     ):
         for name, value in pipecat.settings().items():

@@ -30,6 +30,10 @@ _KEPT_SETTINGS = ("RECOURSE_MODEL_DIR", "RECOURSE_WHISPER_MODEL", "RECOURSE_PIPE
 _SUBJECTS = {"disputes": "transaction_id", "returns": "item_id", "card_blocks": "card_id"}
 
 
+# The server drops an idle connection after 5 s, just when httpx would still reuse it.
+LIMITS = httpx.Limits(keepalive_expiry=2)
+
+
 @dataclass(frozen=True)
 class Stack:
     url: str
@@ -72,7 +76,7 @@ def running(
         with (
             _server(folder, command, settings) as (url, pid),
             _server(folder, "case-service", {}) as (cases, _),
-            httpx.Client(base_url=cases, headers=headers, trust_env=False) as client,
+            httpx.Client(base_url=cases, headers=headers, limits=LIMITS, trust_env=False) as client,
         ):
             yield Stack(url, client, folder / "state" / "journal.db", pid)
 

@@ -10,6 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from bench.voice.pipecat_bot.bot import Bot
+from bench.voice.stack import LIMITS
 from recourse.voice.local.piper import Piper
 from recourse.voice.local.whisper import Whisper
 
@@ -22,7 +23,9 @@ def main() -> None:
     parser.add_argument("piper_file", type=Path)
     parser.add_argument("names", nargs="*", help="for Whisper's prompt")
     given = parser.parse_args()
-    assistant = httpx.AsyncClient(base_url=given.assistant_url, timeout=30, trust_env=False)
+    assistant = httpx.AsyncClient(
+        base_url=given.assistant_url, timeout=30, limits=LIMITS, trust_env=False
+    )
     bot = Bot(Whisper(given.whisper_folder), given.names, assistant, Piper(given.piper_file))
     app = FastAPI()
     app.add_api_route("/health", lambda: "ok")
