@@ -156,10 +156,12 @@ def _after_a_follow_up(
 
 
 def _answers_the_offer(reading: TurnReading) -> bool:
-    """Of a text message. "No, not that one" is about the filing just before it."""
-    if {"takes_back", "wants_person"} & set(reading.signals):
+    """Of a text message. "Never mind" declines it; "wait, undo that" is about the filing."""
+    signals = set(reading.signals)
+    is_second_thought = "takes_back" in signals and ("waits" in signals or reading.stance == "yes")
+    if is_second_thought or "wants_person" in signals:
         return False
-    declines = reading.stance == "no" or "refrains" in reading.signals
+    declines = reading.stance == "no" or {"refrains", "takes_back"} & signals
     corrects = any(r.role == "excluded" and r.link for r in reading.requests) or _says_more(reading)
     return reading.stance == "yes" or bool(declines and not (corrects or reading.flows))
 

@@ -52,7 +52,7 @@ async def test_the_reference_is_texted_to_a_caller_who_wants_it(office, twilio, 
     assert "Nimbus" not in message["body"]
 
 
-@pytest.mark.parametrize("answer", ["No.", "No thanks.", "No need."])
+@pytest.mark.parametrize("answer", ["No.", "No need.", "No, don't bother.", "Never mind."])
 async def test_a_no_sends_nothing_and_undoes_nothing_and_may_be_thought_better_of(office, answer):
     async with office.call() as caller:
         await caller.say(DISPUTE)
