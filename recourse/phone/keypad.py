@@ -40,9 +40,9 @@ def is_whole(digits: str, wanted: Wanted) -> bool:
     """Whether more is unlikely. Where a number is asked for, 0 may begin it."""
     if wanted is Wanted.YES_OR_NO:
         return digits in ("0", *_ANSWERS)
-    return (
-        len(digits) == 1 if wanted is Wanted.CHOICE else (wanted, digits) == (Wanted.ANYTHING, "0")
-    )
+    if wanted is Wanted.CHOICE:
+        return len(digits) == 1
+    return wanted is Wanted.ANYTHING and digits == "0"
 
 
 def in_words(digits: str, wanted: Wanted) -> str:

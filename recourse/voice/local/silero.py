@@ -25,9 +25,10 @@ class SileroDetector:
         window = np.concatenate([self._context, to_samples(frame)])
         self._context = window[-_CONTEXT_SAMPLES:]
         inputs = {"input": window[np.newaxis], "h": self._hidden, "c": self._cell}
-        probability, self._hidden, self._cell = self._session.run(None, inputs)
-        self._quiet_frames = 0 if probability.item() >= VOICED else self._quiet_frames + 1
+        output, self._hidden, self._cell = self._session.run(None, inputs)
+        probability = float(output.item())
+        self._quiet_frames = 0 if probability >= VOICED else self._quiet_frames + 1
         if self._quiet_frames == _QUIET_FRAMES_TO_FORGET:
             self._hidden = self._cell = _BLANK_STATE
             self._quiet_frames = 0
-        return float(probability.item())
+        return probability
